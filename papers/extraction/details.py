@@ -1,0 +1,98 @@
+"""The title, venue and year that a paper prints."""
+
+import re
+
+from papers.extraction.layout import Layout
+from papers.extraction.page import Line, Page
+
+FEWEST_TITLE_LETTERS = 6
+TITLE_DEPTH = 0.6
+"""The share of the first page, from its top, in which a title is looked for."""
+NOT_A_TITLE = re.compile(
+    r"arxiv:|^abstract\b|^(research |original |review )?(article|paper)$|^contents lists|^https?:|^www\.", re.IGNORECASE
+)
+FOOTNOTE_MARKS = "*∗⋆†‡§¶ "
+
+VENUES = {
+    "CVPR": r"CVPR|Conference on Computer Vision and Pattern Recognition",
+    "ICCV": r"ICCV|International Conference on Computer Vision",
+    "ECCV": r"ECCV|European Conference on Computer Vision",
+    "WACV": r"WACV|Winter Conference on Applications of Computer Vision",
+    "ACCV": r"ACCV|Asian Conference on Computer Vision",
+    "BMVC": r"BMVC|British Machine Vision Conference",
+    "3DV": r"3DV|International Conference on 3D Vision",
+    "NeurIPS": r"NeurIPS|NIPS|Neural Information Processing Systems",
+    "ICLR": r"ICLR|International Conference on Learning Representations",
+    "ICML": r"ICML|International Conference on Machine Learning",
+    "AAAI": r"AAAI|Association for the Advancement of Artificial",
+    "IJCAI": r"IJCAI|International Joint Conference on Artificial Intelligence",
+    "MICCAI": r"MICCAI",
+    "SIGGRAPH Asia": r"SIGGRAPH Asia",
+    "SIGGRAPH": r"SIGGRAPH",
+    "SIGIR": r"SIGIR",
+    "ACM MM": r"ACM International Conference on Multimedia|ACM Multimedia",
+    "TOG": r"ACM Trans(?:actions on|\.) Graph",
+    "TPAMI": r"Transactions on Pattern Analysis and Machine Intelligence",
+    "TIP": r"Transactions on Image Processing",
+    "TCSVT": r"Transactions on Circuits and Systems for Video Technology",
+    "TVCG": r"Transactions on Visualization and Computer Graphics",
+    "TMM": r"Transactions on Multimedia",
+    "IJCV": r"International Journal of Computer Vision",
+    "arXiv": r"arXiv:\d{4}\.\d+",
+}
+YEAR = re.compile(r"(?<![\d.])(?:19[89]|20[0-4])\d(?![\d.]\d)")
+IMPRINT_HEAD, IMPRINT_FOOT = 0.1, 0.8
+"""A venue is printed above or below these shares of the first page's height; in between it is merely cited."""
+
+
+def find_title(layout: Layout) -> str:
+    """The largest type near the top of the first page that has any."""
+    page = next(page for page in layout.pages if page.lines)
+    lines = [line for line in page.lines if _could_be_title(line, page)]
+    if not lines:
+        return ""
+    lines.sort(key=lambda line: (round(line.baseline), line.box.x0))
+    largest = max(line.size for line in lines)
+    first = next(line for line in lines if line.size > 0.97 * largest)
+    title = [first]
+    # Small capitals and a subtitle are a little smaller; authors are smaller still, or further down.
+    for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.box.x0)):
+        step = line.baseline - title[-1].baseline
+        follows = 0.3 * largest < step < 1.9 * largest or (abs(step) < 1 and line.box.x0 > title[-1].box.x0)
+        if line.level and follows and line.size > 0.93 * largest and not NOT_A_TITLE.search(line.text):
+            title.append(line)
+    return layout.vocabulary.join(line.text for line in title).strip(FOOTNOTE_MARKS)
+
+
+def find_venue(page: Page, subject: str) -> tuple[str, int | None]:
+    """From the margins of the first page, or else the subject in the file's metadata."""
+    head, foot = IMPRINT_HEAD * page.box.height, IMPRINT_FOOT * page.box.height
+    body_size = max(page.lines, key=lambda line: len(line.text)).size if page.lines else 0
+    printed = [
+        line.text
+        for line in page.lines
+        if not line.level or line.baseline < head or (line.baseline > foot and _is_imprint(line, body_size))
+    ]
+    for venue, pattern in VENUES.items():
+        for index, text in enumerate([*printed, subject]):
+            if re.search(rf"\b(?:{pattern})", text, re.IGNORECASE if " " in pattern else 0):
+                year = YEAR.search(text) or YEAR.search(" ".join(printed[max(index - 1, 0) : index + 2]))
+                return venue, int(year[0]) if year else None
+    return "", None
+
+
+def _is_imprint(line: Line, body_size: float) -> bool:
+    return line.size < 0.95 * body_size or bool(re.search(r"Conference|Proceedings|©|Copyright", line.text))
+
+
+def _could_be_title(line: Line, page: Page) -> bool:
+    in_figure = any(
+        picture.box.holds_middle_of(line.box) and picture.box.area < page.box.area / 2 for picture in page.pictures
+    )
+    return (
+        line.level
+        and line.baseline < TITLE_DEPTH * page.box.height
+        and sum(map(str.isalpha, line.text)) >= FEWEST_TITLE_LETTERS
+        and not NOT_A_TITLE.search(line.text)
+        and not in_figure
+    )

@@ -1,0 +1,154 @@
+"""What is printed on one page: lines of text, embedded pictures and vector marks."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pymupdf
+
+from papers.extraction.geometry import Rect, hull
+
+TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
+GRAPHICS_FLAGS = TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_COLLECT_VECTORS
+IMAGE_BLOCK, VECTOR_BLOCK = 1, 3
+ASCENT, DESCENT = 0.75, 0.22
+"""In ems. The metrics in embedded fonts are often wild, so lines are measured from their baseline."""
+WIDEST_SPACE = 1.3
+"""In ems: a justified line is never looser, so a wider gap parts two columns or two labels."""
+UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufffd-\uffff]")
+BOLD_FONT = re.compile(r"bold|medi|bx|black|demi", re.IGNORECASE)
+UNSEEN_VECTOR = re.compile(r"color: #f[c-f]f[c-f]f[c-f]|alpha: 0,")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    box: Rect
+    size: float
+    baseline: float
+    bold: bool
+    level: bool
+    """False for text that is rotated."""
+
+
+class Picture(NamedTuple):
+    box: Rect
+    """The part that its clipping leaves visible."""
+    pixels: int
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Boxes are in the frame in which the text is upright. That is the page as displayed, unless it is set sideways."""
+
+    number: int
+    box: Rect
+    turn: pymupdf.Matrix
+    """From the page as displayed to the upright frame."""
+    lines: list[Line]
+    pictures: list[Picture]
+    marks: list[Rect]
+
+    def displayed(self, box: Rect) -> Rect:
+        return Rect(*(pymupdf.Rect(box) * ~self.turn))
+
+    def upright(self, box: Rect) -> Rect:
+        return Rect(*(pymupdf.Rect(box) * self.turn))
+
+
+def read_page(source: pymupdf.Page) -> Page:
+    turn = pymupdf.Matrix(1, 1)
+    raw_lines = text_lines(source, turn, "dict")
+    if angle := _sideways_angle(raw_lines):
+        turn = pymupdf.Matrix(-angle)
+        corner = (source.rect * turn).top_left
+        turn *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
+        raw_lines = text_lines(source, turn, "dict")
+    pictures, marks = read_graphics(source, turn)
+    lines = _join_fragments([line for raw in raw_lines if (line := _line(raw))])
+    return Page(source.number + 1, Rect(*(source.rect * turn)), turn, lines, pictures, marks)
+
+
+def text_lines(source: pymupdf.Page, turn: pymupdf.Matrix, detail: str) -> list[dict[str, Any]]:
+    """MuPDF's lines, by span ("dict") or by character ("rawdict")."""
+    text_page = _text_page(source, turn, TEXT_FLAGS)
+    content = text_page.extractRAWDICT() if detail == "rawdict" else text_page.extractDICT()
+    return [line for block in content["blocks"] for line in block.get("lines", ())]
+
+
+def read_graphics(source: pymupdf.Page, turn: pymupdf.Matrix) -> tuple[list[Picture], list[Rect]]:
+    """The pictures and the visible vector marks, in the order in which they are painted."""
+    pictures, marks = [], []
+    frame = Rect(*(source.rect * turn))
+    for x0, y0, x1, y1, description, _, kind in _text_page(source, turn, GRAPHICS_FLAGS).extractBLOCKS():
+        if kind == IMAGE_BLOCK:
+            box = Rect(x0, y0, x1, y1).clipped(frame)
+            if box.area:
+                pictures.append(Picture(box, math.prod(map(int, re.findall(r"(?:width|height): (\d+)", description)))))
+        elif kind == VECTOR_BLOCK and x0 <= x1 and y0 <= y1 and not UNSEEN_VECTOR.search(description):
+            marks.append(Rect(x0, y0, x1, y1))
+    return pictures, marks
+
+
+def printable(text: str) -> str:
+    return " ".join(UNPRINTABLE.sub("", text).split())
+
+
+def _text_page(source: pymupdf.Page, turn: pymupdf.Matrix, flags: int) -> pymupdf.TextPage:
+    # PyMuPDF reports a rotated page as if it were not, so the rotation is put back.
+    matrix = source.rotation_matrix * turn
+    text_page: pymupdf.TextPage = source.get_textpage(clip=source.rect * turn, flags=flags, matrix=matrix)
+    return text_page
+
+
+def _sideways_angle(raw_lines: list[dict[str, Any]]) -> int:
+    """The direction of a landscape figure's caption, or of most of the text, in degrees."""
+    letters: Counter[int] = Counter()
+    for raw in raw_lines:
+        text = "".join(span["text"] for span in raw["spans"])
+        angle = round(math.degrees(math.atan2(raw["dir"][1], raw["dir"][0])) / 90) * 90
+        letters[angle] += len(text)
+    return max(letters, key=letters.__getitem__, default=0)
+
+
+def _line(raw: dict[str, Any]) -> Line | None:
+    spans = [span for span in raw["spans"] if span["alpha"]] or raw["spans"]
+    text = printable("".join(span["text"] for span in spans))
+    if not text:
+        return None
+    main = max(spans, key=lambda span: len(span["text"].strip()))
+    size, baseline = main["size"], main["origin"][1]
+    level = raw["dir"][0] > 0.99
+    box = Rect(*raw["bbox"])
+    if level:
+        box = Rect(box.x0, baseline - ASCENT * size, box.x1, baseline + DESCENT * size)
+    bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_FONT.search(span["font"]) for span in spans)
+    return Line(text, box, size, baseline, bold, level)
+
+
+def _join_fragments(fragments: list[Line]) -> list[Line]:
+    """MuPDF breaks a line at a wide space and round inline mathematics."""
+    runs: list[list[Line]] = []
+    for fragment in fragments:
+        if runs and _carries_on(runs[-1], fragment):
+            runs[-1].append(fragment)
+        else:
+            runs.append([fragment])
+    return [run[0] if len(run) == 1 else _whole_line(run) for run in runs]
+
+
+def _carries_on(run: list[Line], fragment: Line) -> bool:
+    first = run[0]
+    size = max(first.size, fragment.size)
+    gap = fragment.box.x0 - max(line.box.x1 for line in run)
+    same_height = abs(fragment.baseline - first.baseline) < 0.9 * size
+    return first.level and fragment.level and same_height and -3 * size < gap < WIDEST_SPACE * size
+
+
+def _whole_line(run: list[Line]) -> Line:
+    main = max(run, key=lambda line: len(line.text))
+    extent = hull(line.box for line in run)
+    box = Rect(extent.x0, main.box.y0, extent.x1, main.box.y1)
+    return Line(" ".join(line.text for line in run), box, main.size, main.baseline, main.bold, level=True)

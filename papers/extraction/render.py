@@ -1,0 +1,108 @@
+"""Pictures of pages and figures."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from papers.extraction.document import open_pdf
+from papers.extraction.geometry import Rect
+from papers.extraction.page import Picture, read_graphics
+from papers.proposals import Box, FigureImages
+
+Pixels = NDArray[np.uint8]
+"""Rows, columns, and red, green and blue."""
+
+POINTS_PER_INCH = 72
+PAGE_DPI = 110
+PAGE_LONGEST_SIDE = 2400
+PAGE_JPEG_QUALITY = 80
+FIGURE_LEAST_DPI = 200
+FIGURE_LONGEST_SIDE = 4000
+VISIBLE_DIFFERENCE = 24
+FEWEST_CHANGED_PIXELS = 12
+PICTURE_EDGE = 1.0
+"""In points. A frame round a picture is not a mark drawn over it."""
+
+
+def render_pages(path: Path) -> Iterator[bytes]:
+    """Each page as a JPEG file."""
+    with open_pdf(path) as document:
+        for page in document.pages():
+            box = Rect(*page.rect)
+            scale = min(PAGE_DPI / POINTS_PER_INCH, PAGE_LONGEST_SIDE / box.long_side)
+            yield _encode(render_box(page, box, scale), ".jpg", [cv2.IMWRITE_JPEG_QUALITY, PAGE_JPEG_QUALITY])
+
+
+def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[FigureImages]:
+    """The images of each figure, given by page number and box."""
+    with open_pdf(path) as document:
+        for number, corners in places:
+            page, box = document[number - 1], Rect(*corners)
+            pictures = [picture for picture in read_graphics(page, pymupdf.Identity)[0] if picture.box.gap(box) < 0]
+            scale = min(
+                max(_native_scale(pictures), FIGURE_LEAST_DPI / POINTS_PER_INCH), FIGURE_LONGEST_SIDE / box.long_side
+            )
+            printed = render_box(page, box, scale)
+            clean = _render_pictures_only(page, box, scale) if pictures else printed
+            marked = _differ_over(pictures, box, printed, clean)
+            height, width = printed.shape[:2]
+            yield FigureImages(_png(printed), _png(clean) if marked else None, width, height)
+
+
+def render_box(page: pymupdf.Page, box: Rect, scale: float, turn: pymupdf.Matrix = pymupdf.Identity) -> Pixels:
+    """About `scale` pixels to the point, on a grid whose edges are exactly those of the box."""
+    width, height = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
+    matrix = (
+        turn * pymupdf.Matrix(1, 0, 0, 1, -box.x0, -box.y0) * pymupdf.Matrix(width / box.width, height / box.height)
+    )
+    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
+    pixmap.clear_with(255)
+    # Page.get_pixmap would round the box outwards and cut it at the page's edge. Annotations, such as the
+    # frames round citations and a reader's highlights, are left out.
+    device = pymupdf.mupdf.fz_new_draw_device(pymupdf.mupdf.FzMatrix(), pixmap.this)
+    pymupdf.mupdf.fz_run_page_contents(page.this, device, pymupdf.mupdf.FzMatrix(*matrix), pymupdf.mupdf.FzCookie())
+    pymupdf.mupdf.fz_close_device(device)
+    return np.frombuffer(pixmap.samples, np.uint8).reshape(height, width, 3)
+
+
+def _native_scale(pictures: list[Picture]) -> float:
+    """Pixels to the point in the sharpest of the main pictures; icons and colour bars do not count."""
+    largest = max((picture.box.area for picture in pictures), default=0)
+    return max((math.sqrt(p.pixels / p.box.area) for p in pictures if p.box.area > largest / 5), default=0)
+
+
+def _render_pictures_only(page: pymupdf.Page, box: Rect, scale: float) -> Pixels:
+    with pymupdf.open() as scratch:
+        scratch.insert_pdf(page.parent, from_page=page.number, to_page=page.number, links=False, annots=False)
+        copy = scratch[0]
+        copy.add_redact_annot(pymupdf.Rect(-1e4, -1e4, 1e5, 1e5), fill=False, cross_out=False)
+        copy.apply_redactions(
+            images=pymupdf.mupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_TOUCHED
+        )
+        return render_box(copy, box, scale)
+
+
+def _differ_over(pictures: list[Picture], box: Rect, printed: Pixels, clean: Pixels) -> bool:
+    scale = printed.shape[1] / box.width
+    for picture in pictures:
+        inner = picture.box.grown(-PICTURE_EDGE).clipped(box)
+        x0, y0, x1, y1 = map(round, inner.moved(-box.x0, -box.y0).scaled(scale))
+        if x0 < x1 and y0 < y1:
+            difference = cv2.absdiff(printed[y0:y1, x0:x1], clean[y0:y1, x0:x1])
+            if np.count_nonzero(difference > VISIBLE_DIFFERENCE) > FEWEST_CHANGED_PIXELS:
+                return True
+    return False
+
+
+def _png(pixels: Pixels) -> bytes:
+    # OpenCV's defaults are its fastest settings.
+    return _encode(pixels, ".png", [])
+
+
+def _encode(pixels: Pixels, extension: str, settings: list[int]) -> bytes:
+    return cv2.imencode(extension, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), settings)[1].tobytes()
