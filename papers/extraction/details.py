@@ -6,6 +6,7 @@ from papers.extraction.layout import Layout
 from papers.extraction.page import Line, Page
 
 FEWEST_TITLE_LETTERS = 6
+SHORTEST_ABSTRACT = 450
 TITLE_DEPTH = 0.6
 """The share of the first page, from its top, in which a title is looked for."""
 NOT_A_TITLE = re.compile(
@@ -62,6 +63,11 @@ def find_title(layout: Layout) -> str:
         if line.level and follows and line.size > 0.93 * largest and not NOT_A_TITLE.search(line.text):
             title.append(line)
     return layout.vocabulary.join(line.text for line in title).strip(FOOTNOTE_MARKS)
+
+
+def find_abstract(layout: Layout) -> str:
+    """The first long paragraph."""
+    return next((passage.text for passage in layout.passages if len(passage.text) > SHORTEST_ABSTRACT), "")
 
 
 def find_venue(page: Page, subject: str) -> tuple[str, int | None]:

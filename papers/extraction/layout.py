@@ -21,7 +21,7 @@ class CaptionedRegion:
     number: str
     page: Page
     box: Rect
-    caption: str
+    caption: Passage
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,18 @@ def read_layout(document: pymupdf.Document) -> Layout:
         paragraphs = find_paragraphs(page, typography)
         tables = find_tables(page, paragraphs)
         figures = find_regions(page, paragraphs, tables, typography)
-        regions += [_region(caption, box, page, vocabulary) for caption, box in figures]
+        regions += [_region(caption, box, pages, vocabulary) for caption, box in figures]
         floats = tables + [box for _, box in figures]
         text += [paragraph for paragraph in paragraphs if _is_running_text(paragraph, floats)]
     return Layout(pages, regions, build_passages(text, pages, vocabulary), vocabulary)
 
 
-def _region(caption: Paragraph, box: Rect, page: Page, vocabulary: Vocabulary) -> CaptionedRegion:
+def _region(caption: Paragraph, box: Rect, pages: list[Page], vocabulary: Vocabulary) -> CaptionedRegion:
     start = FIGURE_CAPTION.match(caption.lines[0].text)
     assert start
-    return CaptionedRegion(start["number"], page, box, vocabulary.join(line.text for line in caption.lines))
+    return CaptionedRegion(
+        start["number"], pages[caption.page - 1], box, build_passages([caption], pages, vocabulary)[0]
+    )
 
 
 def _is_running_text(paragraph: Paragraph, floats: list[Rect]) -> bool:

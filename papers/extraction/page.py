@@ -60,21 +60,21 @@ class Page:
 
 def read_page(source: pymupdf.Page) -> Page:
     turn = pymupdf.Matrix(1, 1)
-    raw_lines = text_lines(source, turn, "dict")
+    raw_lines = text_lines(source, turn)
     if angle := _sideways_angle(raw_lines):
         turn = pymupdf.Matrix(-angle)
         corner = (source.rect * turn).top_left
         turn *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
-        raw_lines = text_lines(source, turn, "dict")
+        raw_lines = text_lines(source, turn)
     pictures, marks = read_graphics(source, turn)
     lines = _join_fragments([line for raw in raw_lines if (line := _line(raw))])
     return Page(source.number + 1, Rect(*(source.rect * turn)), turn, lines, pictures, marks)
 
 
-def text_lines(source: pymupdf.Page, turn: pymupdf.Matrix, detail: str) -> list[dict[str, Any]]:
-    """MuPDF's lines, by span ("dict") or by character ("rawdict")."""
-    text_page = _text_page(source, turn, TEXT_FLAGS)
-    content = text_page.extractRAWDICT() if detail == "rawdict" else text_page.extractDICT()
+def text_lines(source: pymupdf.Page, turn: pymupdf.Matrix, characters_in: Rect | None = None) -> list[dict[str, Any]]:
+    """MuPDF's lines: those of the whole page span by span, or those in one box character by character."""
+    text_page = _text_page(source, turn, TEXT_FLAGS, characters_in)
+    content = text_page.extractRAWDICT() if characters_in else text_page.extractDICT()
     return [line for block in content["blocks"] for line in block.get("lines", ())]
 
 
@@ -96,10 +96,14 @@ def printable(text: str) -> str:
     return " ".join(UNPRINTABLE.sub("", text).split())
 
 
-def _text_page(source: pymupdf.Page, turn: pymupdf.Matrix, flags: int) -> pymupdf.TextPage:
+def is_bold(span: dict[str, Any]) -> bool:
+    return bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_FONT.search(span["font"]))
+
+
+def _text_page(source: pymupdf.Page, turn: pymupdf.Matrix, flags: int, clip: Rect | None = None) -> pymupdf.TextPage:
     # PyMuPDF reports a rotated page as if it were not, so the rotation is put back.
     matrix = source.rotation_matrix * turn
-    text_page: pymupdf.TextPage = source.get_textpage(clip=source.rect * turn, flags=flags, matrix=matrix)
+    text_page: pymupdf.TextPage = source.get_textpage(clip=clip or source.rect * turn, flags=flags, matrix=matrix)
     return text_page
 
 
@@ -124,8 +128,7 @@ def _line(raw: dict[str, Any]) -> Line | None:
     box = Rect(*raw["bbox"])
     if level:
         box = Rect(box.x0, baseline - ASCENT * size, box.x1, baseline + DESCENT * size)
-    bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_FONT.search(span["font"]) for span in spans)
-    return Line(text, box, size, baseline, bold, level)
+    return Line(text, box, size, baseline, all(map(is_bold, spans)), level)
 
 
 def _join_fragments(fragments: list[Line]) -> list[Line]:

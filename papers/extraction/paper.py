@@ -1,34 +1,101 @@
 """Everything that is proposed from one PDF."""
 
+from functools import partial
 from pathlib import Path
 
-from papers.extraction.claims import find_claims
-from papers.extraction.details import find_title, find_venue
+import pymupdf
+from msgspec.structs import replace
+
+from papers.extraction.claims import split_sentences
+from papers.extraction.comparison import THRESHOLD, caption_odds, comparison_score
+from papers.extraction.details import find_abstract, find_title, find_venue
 from papers.extraction.document import open_pdf
+from papers.extraction.figure import PaperText, propose_claims
+from papers.extraction.geometry import Rect
 from papers.extraction.layout import CaptionedRegion, Layout, read_layout
-from papers.proposals import FoundFigure, FoundPaper, FoundPassage, PanelProposal, Proposals, Role
+from papers.extraction.methods import find_methods
+from papers.extraction.page import Page, printable
+from papers.extraction.panels.canvas import Canvas
+from papers.extraction.panels.proposal import propose_panels
+from papers.extraction.panels.words import read_words
+from papers.extraction.paragraphs import Kind
+from papers.extraction.passages import Passage, PlacedLine
+from papers.extraction.render import render_box
+from papers.proposals import Box, FoundFigure, FoundPaper, FoundPassage, PanelProposal, Proposals
+from papers.task_types import suggest_task_type
 from taxonomy.codebook import Codebook
+
+OPENING_PAGES = 2
+OCR_ODDS = -1.0
+"""OCR is spared on figures whose captions give lower odds than this: diagrams and plots."""
+VECTOR_ODDS = 3.0
+"""A figure without pictures is searched for panels only if its caption gives these odds."""
 
 
 def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
     """Raises UnreadableFileError for a file that cannot be used."""
     with open_pdf(path) as document:
         layout = read_layout(document)
-        sizes = [(page.rect.width, page.rect.height) for page in document.pages()]
+        text = _paper_text(layout)
+        figures = [_figure(document[region.page.number - 1], region, text, codebook) for region in layout.regions]
         venue, year = find_venue(layout.pages[0], document.metadata["subject"])
-    passages = [FoundPassage(p.place()[0], p.place()[1].rounded(), p.text) for p in layout.passages]
-    figures = [_figure(region, layout) for region in layout.regions]
-    return FoundPaper(find_title(layout), sizes, figures, passages, venue, year)
+    sizes = [page.displayed(page.box).rounded()[2:] for page in layout.pages]
+    passages = [_found_passage(passage) for passage in layout.passages]
+    task_type = suggest_task_type(text.title, find_abstract(layout))
+    return FoundPaper(text.title, sizes, figures, passages, venue, year, task_type)
 
 
-def _figure(region: CaptionedRegion, layout: Layout) -> FoundFigure:
-    page = region.page
-    boxes = [p.box for p in page.pictures if region.box.holds_middle_of(p.box) and p.box.short_side > 12]
-    rows = sorted({round(box.y0 / 5) for box in boxes})
-    panels = [
-        PanelProposal(page.displayed(box).rounded(), "", Role.OTHER, rows.index(round(box.y0 / 5)) + 1) for box in boxes
-    ]
-    comparison = len(panels) > 2 and "compar" in region.caption.lower()
-    proposals = Proposals(panels, find_claims(region.number, layout.passages))
-    box = page.displayed(region.box).rounded()
-    return FoundFigure(region.number, page.number, box, region.caption, float(comparison), comparison, proposals)
+def propose_region(path: Path, codebook: Codebook, page: int, box: Box, number: str, caption: str) -> Proposals:
+    """For a figure that a person has added or corrected. Only sentences printed in the paper become claims."""
+    with open_pdf(path) as document:
+        layout = read_layout(document)
+        text = _paper_text(layout)
+        content = layout.pages[page - 1]
+        canvas = _canvas(document[page - 1], content, content.upright(Rect(*box)))
+        panels = _displayed(propose_panels(canvas, caption, text.methods, ocr=True), content)
+    typed = Passage(printable(caption), Kind.FIGURE_CAPTION, [PlacedLine(0, page, Rect(*box))])
+    printed = [region.caption for region in layout.regions if region.caption.text == typed.text]
+    claims, _ = propose_claims(number, printed[0] if printed else typed, panels, text, codebook)
+    return Proposals(panels, [claim for claim in claims if any(claim.text in p.text for p in layout.passages)])
+
+
+def _paper_text(layout: Layout) -> PaperText:
+    title = find_title(layout)
+    opening = " ".join(passage.text for passage in layout.passages if passage.lines[0].page <= OPENING_PAGES)
+    methods = find_methods(title, opening, " ".join(passage.text for passage in layout.passages))
+    running = [passage for passage in layout.passages if passage.kind not in (Kind.FIGURE_CAPTION, Kind.TABLE_CAPTION)]
+    return PaperText(title, methods, [sentence for passage in running for sentence in split_sentences(passage)])
+
+
+def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, codebook: Codebook) -> FoundFigure:
+    page, box, caption = region.page, region.box, region.caption.text
+    odds = caption_odds(caption)
+    panels = []
+    if odds >= VECTOR_ODDS or _pictures_in(page, box):
+        canvas = _canvas(source, page, box)
+        panels = _displayed(propose_panels(canvas, caption, text.methods, ocr=odds >= OCR_ODDS), page)
+        box = canvas.trimmed(box, canvas.ink) or box
+    claims, best_claim = propose_claims(region.number, region.caption, panels, text, codebook)
+    score = comparison_score(caption, box, panels, best_claim, text.methods)
+    corners = page.displayed(box).rounded()
+    return FoundFigure(
+        region.number, page.number, corners, caption, score, score >= THRESHOLD, Proposals(panels, claims)
+    )
+
+
+def _pictures_in(page: Page, box: Rect) -> list[Rect]:
+    return [p.box for p in page.pictures if p.box.share_in(box) > 0.5 or box.share_in(p.box) > 0.5]
+
+
+def _canvas(source: pymupdf.Page, page: Page, box: Rect) -> Canvas:
+    render = partial(render_box, source, box, turn=page.turn)
+    return Canvas(box, render, _pictures_in(page, box), read_words(source, page, box))
+
+
+def _displayed(panels: list[PanelProposal], page: Page) -> list[PanelProposal]:
+    return [replace(panel, box=page.displayed(Rect(*panel.box)).rounded()) for panel in panels]
+
+
+def _found_passage(passage: Passage) -> FoundPassage:
+    page, box = passage.place()
+    return FoundPassage(page, box.rounded(), passage.text)

@@ -1,0 +1,64 @@
+"""How likely it is that a figure shows the outputs of several methods on the same example."""
+
+import math
+import re
+
+from papers.extraction.geometry import Rect
+from papers.extraction.methods import Methods, bare
+from papers.proposals import PanelProposal, Role
+
+THRESHOLD = 0.5
+
+# Weights are log odds, set by reasoning about each cue and checked on real papers.
+HEADLINE_CUES = [
+    (2.0, r"compar|\bvs\b|versus|ablat"),
+    (1.2, r"qualitative|visual(?:ly)? (?:results|compar|quality|examples)"),
+    (0.8, r"results?\b|\beffects?\b|effectiveness|impact|influence|importance"),
+    (1.2, r"(?:different|various|other|several|competing|existing|state-of-the-art) (?:\w+ )?(?:method|model|approach|algorithm|loss|variant)|baseline"),
+    (-3.0, r"architecture|framework|pipeline|overview|diagram|workflow|flowchart|structure of|schematic|paradigm"),
+    (-1.2, r"illustrat|procedure|process of|\bmodule\b|\bblock\b|failure|bad case|limitation|(?:samples?|examples?|images) (?:from|of|in) (?:\S+ ){0,4}data"),
+    (-2.0, r"user study|curves?\b|\bplots?\b|histogram|distribution|convergence|t-sne|statistics|trade-?off|accuracy|quantitative"),
+    (-0.8, r"attention (?:map|weight)|feature maps?|kernels\b|activation"),
+]  # fmt: skip
+CAPTION_CUES = [
+    (0.8, r"compar|\bthan\b|\bwhile\b|whereas|in contrast|unlike|outperform|better|baseline|w/o|without"),
+    (0.4, r"zoom|artifact|blurr|sharper|ground[- ]truth|left to right"),
+]
+
+
+def caption_odds(caption: str) -> float:
+    """The log odds from the caption alone, whose first sentence says what kind of figure it is."""
+    text = caption.lower()
+    headline = re.split(r"(?<=[a-z)\]]{3})\.\s", text[12:], maxsplit=1)[0]
+    headline = text[: 12 + len(headline)]
+    return sum(weight for weight, cue in HEADLINE_CUES if re.search(cue, headline)) + sum(
+        weight for weight, cue in CAPTION_CUES if re.search(cue, text)
+    )
+
+
+def comparison_score(
+    caption: str, box: Rect, panels: list[PanelProposal], best_claim: float, methods: Methods
+) -> float:
+    """From 0 to 1."""
+    odds = caption_odds(caption) + _panel_odds(box, panels) + _name_odds(panels, methods)
+    odds += 0.5 * min(max(best_claim - 3, -1), 1.5)
+    return round(1 / (1 + math.exp(-odds)), 3)
+
+
+def _panel_odds(box: Rect, panels: list[PanelProposal]) -> float:
+    if len(panels) < 2:
+        return -6.0 if not panels else -3.5
+    cover = sum(Rect(*panel.box).area for panel in panels) / box.area
+    return -0.9 + 4 * (min(cover, 0.55) - 0.55) - 0.7 * (len(panels) == 2)
+
+
+def _name_odds(panels: list[PanelProposal], methods: Methods) -> float:
+    roles = {panel.label: panel.role for panel in panels if panel.label}
+    outputs = {bare(name): name for name, role in roles.items() if role in (Role.PROPOSED, Role.BASELINE)}
+    rivals = sum(methods.likelihood(name) > 0.5 and not methods.is_own(name) for name in outputs.values())
+    own = sum(map(methods.is_own, outputs.values()))
+    if own and len(outputs) > 1:
+        return 3.0 if rivals or own > 1 else 1.8
+    if rivals:
+        return 1.8 if rivals > 1 else 0.7
+    return -1.0 if roles and len(outputs) < 2 else 0.0

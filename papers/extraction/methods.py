@@ -1,0 +1,119 @@
+"""What a label says: the name in it, whether that is a method's, and its role in the comparison."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from papers.proposals import Role
+
+_METRIC = r"(?:PSNR(?:-B)?|SSIM|LPIPS|m?IoU|RMSE|MAE|MSE|EPE|FID|NIQE|CD|Acc|Time)"
+_SCORE = rf"(?:{_METRIC}\s*[:=↑↓]*\s*)?(?:[-−]?\d+\.\d+|\d+(?=\s*(?:dB|%))|∞|inf\b)\s*(?:dB|%|m?s\b|fps)?"
+_MEASURE = rf"(?:{_SCORE}|\b{_METRIC}\b\s*[↑↓]?\s*(?:\(\s*dB\s*\))?)"
+_MEASURES = rf"{_MEASURE}(?:[\s/|,;]*{_MEASURE})*"
+TRAILING_SCORES = re.compile(
+    rf"[\s:,]*[(\[]\s*{_MEASURES}\s*[)\]]\s*$|(?:^|[\s:,]+)(?<![=<>] ){_MEASURES}[\s/|]*$", re.I
+)
+LEADING_KEY = re.compile(r"^\s*(?:\(\s*([a-z]\d?|[ivx]{2,4}|\d{1,2})\s*\)|([a-z])[).](?=\s|$))[\s.:]*", re.IGNORECASE)
+
+OURS = re.compile(r"\b(?:ours?|proposed|this work|full (?:model|method))\b|^full$", re.IGNORECASE)
+ABLATED = re.compile(r"\bw/o|\bw\.o\b|\bwo\b|\bwithout\b|\bno[ -]\w|\bonly\b|^[-−–]\s?\w", re.IGNORECASE)
+VARIANT = re.compile(r"\bw/|^with\b|\+|\bbase(?:line)?\b|\bvanilla\b|\bnaive\b|\bsota\b", re.IGNORECASE)
+CITATION = re.compile(r"\[\s*\w*\d[\d,\s–-]*\]|\bet\.? ?al\b|\b(?:19|20)\d\d[a-z]?[)\]]")
+REFERENCE = re.compile(
+    r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b|\btrue\b|\breferences?\b|\bref\b|\btargets?\b|\bhr\b|\bhq\b"
+    r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*)(?: images?)?$",
+    re.IGNORECASE,
+)
+INPUT = re.compile(
+    r"\binputs?\b|\bsources?\b|\boriginal\b|\bl[rq]\b|\blrms\b|\bquery\b|\bcondition\w*|\bprompts?\b|\bexemplar"
+    r"|\b(?:noisy|blurr?y|blurred|rainy|hazy|degraded|corrupted|masked|compressed|observed|observation|driving)\b"
+    r"|^(?:(?:rgb|colou?r|test|raw|left|content|style|low[- ]\w+) ?)?(?:images?|frames?|photos?|views?|videos?)?$"
+    r"|^(?:pan|jpeg|sketch|scribbles?|trimap|partial|scan|overla(?:y|id|yed)\w*)$",
+    re.IGNORECASE,
+)
+NOT_A_METHOD = re.compile(
+    r"^(?:(?:novel )?view|frame|step|scene|case|example|sample|time|iter\w*|epoch|stage|room|subject|seq\w*)\W*\d+$"
+    r"|^[tT]\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]",
+    re.IGNORECASE,
+)
+COINED = r"(?=[\w+-]*[A-Za-z]{2}|\w\d\w)(?:[\w+-]*[A-Za-z\d][-+]?[A-Z][\w+-]*|[A-Z][a-z]+\d[\w+-]*)"
+"""A word with a capital or a digit inside it, as the names of methods have."""
+CITED_NAME = re.compile(r"([A-Z\d][\w+*-]+)\s?(?:\[\d|[(\[][A-Z][\w-]+ (?:et al|and|&))")
+INTRODUCED = re.compile(
+    rf"\b(?:[Ww]e (?:propose|present|introduce|develop)(?:[^.(]{{0,110}}?\(|,? (?:the |an? )?)"
+    rf"|(?:called|named|dubbed|termed|coined|namely|denoted)(?: as)?,? (?:the )?[“\"]?(?:[^.(]{{0,70}}?\()?)({COINED})"
+)
+POSSESSED = re.compile(
+    rf"\b(?:[Oo]ur|[Tt]he proposed)(?: proposed| method,?| model,?)? ({COINED})|({COINED}) \([Oo]urs\)"
+)
+LONGEST_NAME = 7
+"""In words."""
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """The key of "(b) DnCNN [34] 29.4/0.87", which is "b", and its name, "DnCNN [34]"."""
+    key = LEADING_KEY.match(text)
+    name = TRAILING_SCORES.sub("", text[key.end() :] if key else text).strip(" :;,")
+    if name.endswith(".") and not name.endswith("al."):
+        name = name[:-1]
+    return (key[1] or key[2]).lower() if key else "", name if re.search(r"[^\W\d_]|\[\d+\]|=", name) else ""
+
+
+def bare(name: str) -> str:
+    """A name without its citation, case and punctuation, for comparing."""
+    return re.sub(r"[^\w+*/]", "", re.sub(r"\[[\d,\s]+\]", "", name).casefold()) or name
+
+
+@dataclass(frozen=True)
+class Methods:
+    """The names that a paper gives its own method, and those that it cites."""
+
+    own: frozenset[str] = frozenset()
+    cited: frozenset[str] = frozenset()
+
+    def is_own(self, text: str) -> bool:
+        if OURS.search(text) or bare(text) in self.own:
+            return True
+        words = re.findall(r"[\w+-]+", text)
+        return any(bare(word) in self.own or bare(word.split("-")[0]) in self.own for word in words)
+
+    def is_cited(self, name: str) -> bool:
+        return bool(CITATION.search(name)) or bare(name) in self.cited
+
+    def role(self, name: str) -> Role:
+        if not name:
+            return Role.OTHER
+        if ABLATED.search(name):
+            return Role.BASELINE
+        if self.is_own(name):
+            return Role.PROPOSED
+        if CITATION.search(name):
+            return Role.BASELINE
+        if REFERENCE.search(name) and not re.match(r"input|source", name, re.IGNORECASE):
+            return Role.REFERENCE
+        return Role.INPUT if INPUT.search(name) else Role.BASELINE
+
+    def likelihood(self, name: str) -> float:
+        """How much a label sounds like a column of a comparison, from 0 to 1."""
+        if not name or NOT_A_METHOD.search(name) or len(name.split()) > LONGEST_NAME:
+            return 0.05
+        if self.is_own(name) or CITATION.search(name):
+            return 1.0
+        if ABLATED.search(name) or VARIANT.search(name) or self.role(name) is not Role.BASELINE:
+            return 0.8
+        if self.is_cited(name):
+            return 0.75
+        return 0.6 if re.search(COINED, name) else 0.3
+
+
+def find_methods(title: str, opening: str, text: str) -> Methods:
+    """From the title, the abstract and introduction, and the whole text."""
+    citations = Counter(bare(name) for name in CITED_NAME.findall(text))
+    claimed = Counter(bare(first or second) for first, second in POSSESSED.findall(text))
+    own = {name for name, count in claimed.items() if count >= 2 and count > 2 * citations[name]}
+    own |= {bare(name) for name in INTRODUCED.findall(opening) if citations[bare(name)] < 2}
+    head, colon, _ = title.partition(":")
+    if colon and len(head.split()) <= 3:
+        own.add(bare(head))
+    own -= {"2d", "3d", "4d", "cnn", "gan", "rgb", "rgbd", "mlp", "nn", "lidar", "gt"}
+    return Methods(frozenset(own), frozenset(citations) - own)

@@ -1,0 +1,70 @@
+"""A figure as the panel finder sees it, whether it comes from a PDF or from an image file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from papers.extraction.geometry import Rect
+from papers.extraction.render import Pixels
+
+Mask = NDArray[np.uint8]
+"""1 where something is printed, 0 on the paper."""
+
+SCALE = 2.0
+"""Pixels to the point at which figures are examined."""
+LONGEST_SIDE = 1600
+INK_LEVEL = 243
+"""A pixel with any channel darker than this is ink; anything lighter is paper or JPEG noise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Rect
+    upright: bool = True
+    """False for text that runs up or down the page."""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """All boxes are in points."""
+
+    box: Rect
+    render: Callable[[float], Pixels]
+    """Draws the whole box at so many pixels to the point."""
+    pictures: list[Rect]
+    lines: list[list[Word]]
+    """The text that the file holds as text."""
+
+    @cached_property
+    def scale(self) -> float:
+        return min(SCALE, LONGEST_SIDE / self.box.long_side)
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        return self.render(self.scale)
+
+    @cached_property
+    def ink(self) -> Mask:
+        paper = cv2.inRange(self.pixels, np.full(3, INK_LEVEL), np.full(3, 255))
+        return (paper == 0).view(np.uint8)
+
+    def window(self, box: Rect) -> tuple[slice, slice]:
+        """The rows and columns of the pixels in a box."""
+        x0, y0, x1, y1 = (max(round(edge), 0) for edge in box.moved(-self.box.x0, -self.box.y0).scaled(self.scale))
+        return slice(y0, y1), slice(x0, x1)
+
+    def from_pixels(self, x: int, y: int, width: int, height: int) -> Rect:
+        return Rect(x, y, x + width, y + height).scaled(1 / self.scale).moved(self.box.x0, self.box.y0)
+
+    def trimmed(self, box: Rect, ink: Mask) -> Rect | None:
+        """The box without its blank margins, or None if it is all blank."""
+        rows, columns = self.window(box)
+        part = ink[rows, columns]
+        x, y, width, height = cv2.boundingRect(part) if part.size else (0, 0, 0, 0)
+        return self.from_pixels(columns.start + x, rows.start + y, width, height).clipped(box) if width else None

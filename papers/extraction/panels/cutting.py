@@ -1,0 +1,121 @@
+"""Cuts a bitmap into tiles, along blank gutters and along the seams of tiles that touch."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from papers.extraction.geometry import Rect, hull
+from papers.extraction.panels.canvas import Canvas, Mask
+from papers.extraction.panels.seams import even_seams, lone_seams, seam_strength
+
+SMALLEST_TILE = 9.0
+"""In points."""
+THICKEST_LINE = 2.5
+GUTTER_INK = 0.015
+"""A gutter between solid tiles may be crossed by this share of ink: an arrow, a leader line, noise."""
+SOLID_FILL, SOLID_EDGE = 0.8, 0.85
+FRAGMENT_SHARE = 0.35
+"""Beside a piece, one that is thinner than this share of it is a part of the same object."""
+
+
+@dataclass(frozen=True)
+class Cutter:
+    canvas: Canvas
+    ink: Mask
+    """Without lettering."""
+
+    def cut(self, box: Rect, *, objects: bool) -> list[Rect]:
+        """The tiles in a box. With `objects`, shapes that stand apart on white are tiles too, and not only rectangles."""
+        trimmed = self.canvas.trimmed(box, self.ink)
+        if not trimmed or trimmed.short_side < SMALLEST_TILE:
+            return []
+        pieces = self._at_gutters(trimmed, objects=objects) or self._at_seams(trimmed)
+        return [tile for piece in pieces for tile in self.cut(piece, objects=objects)] or [trimmed]
+
+    def is_solid(self, box: Rect) -> bool:
+        """A photograph or a framed tile, as opposed to an object on white."""
+        ink = self.ink[self.canvas.window(box)]
+        if min(ink.shape) < 4:
+            return False
+        edges = (ink[:3].max(axis=0), ink[-3:].max(axis=0), ink[:, :3].max(axis=1), ink[:, -3:].max(axis=1))
+        straight = sum(edge.mean() > SOLID_EDGE for edge in edges)
+        return bool(straight >= 3 or (straight >= 1 and np.count_nonzero(ink) > SOLID_FILL * ink.size))
+
+    def _at_gutters(self, box: Rect, *, objects: bool) -> list[Rect]:
+        for tolerance in (0, GUTTER_INK):
+            for side_by_side in (False, True):
+                bands = self._bands(box, tolerance, side_by_side=side_by_side)
+                if len(bands) > 1 and (pieces := self._pieces(bands, objects=objects, side_by_side=side_by_side)):
+                    if hull(pieces) != box or len(pieces) > 1:
+                        return pieces
+        return []
+
+    def _bands(self, box: Rect, tolerance: float, *, side_by_side: bool) -> list[Rect]:
+        """The parts between blank columns or blank rows."""
+        rows, columns = self.canvas.window(box)
+        inked = self.ink[rows, columns].mean(axis=0 if side_by_side else 1, dtype=np.float32) > tolerance
+        edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
+        if len(edges) < 2:
+            return []
+        bands = (self._slice(box, start, end, side_by_side=side_by_side) for start, end in edges.tolist())
+        return [trimmed for band in bands if (trimmed := self.canvas.trimmed(band, self.ink))]
+
+    def _pieces(self, bands: list[Rect], *, objects: bool, side_by_side: bool) -> list[Rect]:
+        def thickness(band: Rect) -> float:
+            return band.width if side_by_side else band.height
+
+        extent = hull(bands)
+        bands = [band for band in bands if not _is_dividing_line(band, extent)]
+        if not bands:
+            return []
+        largest = max(bands, key=thickness)
+        if self._holds_tiles(largest, side_by_side=side_by_side):
+            kept = [band for band in bands if thickness(band) >= SMALLEST_TILE]
+            if objects or all(self._holds_tiles(band, side_by_side=side_by_side) for band in kept):
+                return kept
+        if not objects:
+            return []
+        cores = [
+            band for band in bands if thickness(band) >= FRAGMENT_SHARE * thickness(largest) or self.is_solid(band)
+        ]
+        for fragment in sorted(set(bands) - set(cores), key=lambda band: min(map(band.gap, cores))):
+            nearest = min(range(len(cores)), key=lambda index: cores[index].gap(fragment))
+            if cores[nearest].gap(fragment) < FRAGMENT_SHARE * thickness(largest):
+                cores[nearest] = hull((cores[nearest], fragment))
+        return cores
+
+    def _holds_tiles(self, band: Rect, *, side_by_side: bool) -> bool:
+        """Whether a band is solid, or is a row of solid tiles."""
+        if self.is_solid(band):
+            return True
+        parts = [
+            part for part in self._bands(band, 0, side_by_side=not side_by_side) if part.short_side > SMALLEST_TILE
+        ]
+        return bool(parts) and sum(map(self.is_solid, parts)) > len(parts) / 2
+
+    def _at_seams(self, box: Rect) -> list[Rect]:
+        pixels = self.canvas.pixels[self.canvas.window(box)]
+        smallest = round(SMALLEST_TILE * self.canvas.scale)
+        across = {True: seam_strength(pixels), False: seam_strength(np.ascontiguousarray(pixels.swapaxes(0, 1)))}
+        options = []
+        for side_by_side, strength in across.items():
+            length = len(across[not side_by_side])
+            if seams := even_seams(strength, length, smallest) or lone_seams(strength, smallest):
+                options.append((strength[seams].mean(), side_by_side, [0, *seams, len(strength)]))
+        if not options:
+            return []
+        _, side_by_side, edges = max(options)
+        return [self._slice(box, start, end, side_by_side=side_by_side) for start, end in pairwise(edges)]
+
+    def _slice(self, box: Rect, start: int, end: int, *, side_by_side: bool) -> Rect:
+        rows, columns = self.canvas.window(box)
+        if side_by_side:
+            band = self.canvas.from_pixels(columns.start + start, rows.start, end - start, rows.stop - rows.start)
+        else:
+            band = self.canvas.from_pixels(columns.start, rows.start + start, columns.stop - columns.start, end - start)
+        return band.clipped(box)
+
+
+def _is_dividing_line(band: Rect, extent: Rect) -> bool:
+    return band.short_side < THICKEST_LINE and (band.width > 0.8 * extent.width or band.height > 0.8 * extent.height)

@@ -1,0 +1,102 @@
+"""Words gathered into labels: parted between tiles, and joined across lines."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+
+from papers.extraction.geometry import Rect, hull
+from papers.extraction.panels.canvas import Word
+
+LABEL_GAP = 0.9
+"""In line heights: a wider gap between two words parts two labels."""
+LINE_GAP = 0.55
+OFF_CENTRE = 0.17
+KEY = re.compile(r"\([a-z]\d?\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+    box: Rect
+    upright: bool
+    bold: bool
+
+
+def build_labels(lines: list[list[Word]], tiles: list[Rect]) -> list[Label]:
+    labels = []
+    for upright in (True, False):
+        turn = (lambda box: box) if upright else Rect.transposed
+        turned_tiles = [turn(tile) for tile in tiles]
+        words = [
+            [Word(w.text, turn(w.box), upright, w.bold) for w in line] for line in lines if line[0].upright == upright
+        ]
+        phrases = [part for phrase in _phrases(words) for part in _part_by_tile(phrase, turned_tiles)]
+        for stack in _stacks(phrases, turned_tiles):
+            members = [word for phrase in stack for word in phrase]
+            text = re.sub(r"(?<=\w-) (?=\w)| (?=/\w)", "", " ".join(word.text for word in members))
+            labels.append(Label(text, turn(_extent(members)), upright, all(word.bold for word in members)))
+    return labels
+
+
+def _extent(words: list[Word]) -> Rect:
+    return hull(word.box for word in words)
+
+
+def _phrases(lines: list[list[Word]]) -> list[list[Word]]:
+    phrases: list[list[Word]] = []
+    for word in (word for line in lines for word in line):
+        last = phrases[-1][-1].box if phrases else None
+        height = max(last.height, word.box.height) if last else 0
+        if (
+            last
+            and last.overlap_y(word.box) > 0.4 * min(last.height, word.box.height)
+            and -last.overlap_x(word.box) < LABEL_GAP * height
+            and not KEY.match(word.text)
+        ):
+            phrases[-1].append(word)
+        else:
+            phrases.append([word])
+    return phrases
+
+
+def _part_by_tile(phrase: list[Word], tiles: list[Rect]) -> list[list[Word]]:
+    """Labels set so tightly that they read as one phrase come apart if each part is centred on its own tile."""
+    extent = _extent(phrase)
+    spanned = [tile for tile in tiles if tile.overlap_x(extent) > 0]
+    if len(phrase) < 2 or len(spanned) < 2:
+        return [phrase]
+    nearest = min(spanned, key=lambda tile: -tile.overlap_y(extent))
+    row = [tile for tile in spanned if tile.overlap_y(nearest) > 0.5 * min(tile.height, nearest.height)]
+
+    def tile_of(word: Word) -> Rect:
+        return min(row, key=lambda tile: abs(tile.mid_x - word.box.mid_x))
+
+    parts = [(tile, list(words)) for tile, words in groupby(phrase, key=tile_of)]
+    centred = all(abs(_extent(words).mid_x - tile.mid_x) < OFF_CENTRE * tile.width for tile, words in parts)
+    # A long sentence fills every tile's width too, but most of its words are in lower case.
+    named = sum(not words[0].text.isalpha() or not words[0].text.islower() for _, words in parts) > len(parts) / 2
+    return [words for _, words in parts] if centred and named else [phrase]
+
+
+def _stacks(phrases: list[list[Word]], tiles: list[Rect]) -> list[list[list[Word]]]:
+    stacks: list[list[list[Word]]] = []
+    boxes: list[Rect] = []
+    for phrase in sorted(phrases, key=lambda phrase: _extent(phrase).y0):
+        box = _extent(phrase)
+        over = [
+            index
+            for index, last in enumerate(boxes)
+            if last.overlap_x(box) > 0 and -0.5 < (box.y0 - last.y1) / max(box.height, last.height) < LINE_GAP
+        ]
+        if len(over) == 1 and not KEY.match(phrase[0].text) and _are_one_label(boxes[over[0]], box, tiles):
+            stacks[over[0]].append(phrase)
+            boxes[over[0]] = box
+        else:
+            stacks.append([phrase])
+            boxes.append(box)
+    return stacks
+
+
+def _are_one_label(upper: Rect, lower: Rect, tiles: list[Rect]) -> bool:
+    aligned = min(abs(upper.mid_x - lower.mid_x), abs(upper.x0 - lower.x0), abs(upper.x1 - lower.x1)) < upper.height
+    return aligned and all(tile.holds_middle_of(upper) == tile.holds_middle_of(lower) for tile in tiles)

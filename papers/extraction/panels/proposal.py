@@ -1,0 +1,51 @@
+"""A figure's panels, with their methods, roles and examples."""
+
+from papers.extraction.geometry import Rect
+from papers.extraction.methods import ABLATED, Methods
+from papers.extraction.panels.canvas import Canvas
+from papers.extraction.panels.examples import Likeness, examples_run_across, find_zooms, group_tiles
+from papers.extraction.panels.grid import rows_of
+from papers.extraction.panels.labels import build_labels
+from papers.extraction.panels.naming import CONVINCING, name_tiles
+from papers.extraction.panels.ocr import read_strips
+from papers.extraction.panels.tiles import find_tiles
+from papers.proposals import PanelProposal, Role
+
+MOST_PANELS = 400
+
+
+def propose_panels(canvas: Canvas, caption: str, methods: Methods, *, ocr: bool) -> list[PanelProposal]:
+    """In reading order, with boxes in the canvas's frame."""
+    tiles, strips = find_tiles(canvas)
+    if not 0 < len(tiles) <= MOST_PANELS:
+        return []
+    tiles = [tiles[index] for row in rows_of(tiles) for index in row]
+    reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
+    if ocr and strips and len(tiles) > 1 and reading.score < CONVINCING:
+        lines = canvas.lines + read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip.box, tiles)))
+        reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
+    likeness = Likeness(canvas, tiles)
+    across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
+    groups = group_tiles(tiles, reading.names, likeness, across=across)
+    zooms = find_zooms(tiles, reading.names, groups)
+    roles = _roles(reading.names, methods)
+    return [
+        PanelProposal(tile, name, roles[name], group, zoom)
+        for tile, name, group, zoom in zip(tiles, reading.names, groups, zooms, strict=True)
+    ]
+
+
+def _reading_cost(strip: Rect, tiles: list[Rect]) -> float:
+    """Short strips next to a tile are read first; long ones are prompts or legends."""
+    return min(map(strip.gap, tiles)) / strip.short_side + strip.long_side / strip.short_side / 10
+
+
+def _roles(names: list[str], methods: Methods) -> dict[str, Role]:
+    roles = {name: methods.role(name) for name in names}
+    compared = [name for name, role in roles.items() if role is Role.BASELINE]
+    # Authors put their own method last, and do not cite it.
+    if Role.PROPOSED not in roles.values() and len(compared) > 1:
+        last = compared[-1]
+        if methods.likelihood(last) > 0.5 and not ABLATED.search(last) and not methods.is_cited(last):
+            roles[last] = Role.PROPOSED
+    return roles

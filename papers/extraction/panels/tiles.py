@@ -1,0 +1,56 @@
+"""The boxes of a figure's panels."""
+
+from statistics import median
+
+from papers.extraction.geometry import Rect
+from papers.extraction.panels.canvas import Canvas, Mask
+from papers.extraction.panels.cutting import Cutter
+from papers.extraction.panels.lettering import Strip, find_lettering
+from papers.extraction.panels.pictures import visible_pictures
+
+FEWEST_SEPARATE_PICTURES = 3
+ROW_ASPECT = 2.2
+"""A picture this much longer than it is wide may be a whole row or column of objects."""
+BAR_ASPECT = 6.0
+SPECK_SHARE = 0.04
+"""A tile with less than this share of the usual area is an icon or a legend's swatch."""
+
+
+def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
+    """The tiles, and the strips of lettering between them."""
+    ink = _without(canvas, canvas.ink, [word.box.grown(0.5) for line in canvas.lines for word in line], over_paper=True)
+    strips = find_lettering(canvas, ink)
+    cutter = Cutter(canvas, _without(canvas, ink, [strip.box.grown(0.5) for strip in strips], over_paper=False))
+    pictures = visible_pictures(canvas) or [canvas.box]
+    tiles = []
+    for picture in pictures:
+        tiles += cutter.cut(picture, objects=_may_hold_several(picture, pictures))
+    tiles = _without_furniture(tiles)
+    return tiles, [strip for strip in strips if not any(strip.box.share_in(tile) > 0.5 for tile in tiles)]
+
+
+def _may_hold_several(picture: Rect, pictures: list[Rect]) -> bool:
+    peers = sum(other.area > picture.area / 4 for other in pictures)
+    return peers < FEWEST_SEPARATE_PICTURES or picture.long_side > ROW_ASPECT * picture.short_side
+
+
+def _without(canvas: Canvas, ink: Mask, boxes: list[Rect], *, over_paper: bool) -> Mask:
+    ink = ink.copy()
+    for box in boxes:
+        window = canvas.window(box)
+        if not over_paper or (ink[window].size and ink[window].mean() < 0.8):
+            ink[window] = 0
+    return ink
+
+
+def _without_furniture(tiles: list[Rect]) -> list[Rect]:
+    """Drops colour bars, icons and swatches."""
+    if not tiles:
+        return []
+    large = sorted(tiles, key=lambda tile: -tile.area)[: max(len(tiles) // 2, 1)]
+    usual_area, usual_side = median(tile.area for tile in large), median(tile.short_side for tile in large)
+
+    def is_bar(tile: Rect) -> bool:
+        return tile.long_side > BAR_ASPECT * tile.short_side and tile.short_side < usual_side / 3
+
+    return [tile for tile in tiles if tile.area > SPECK_SHARE * usual_area and not is_bar(tile)]
