@@ -1,9 +1,11 @@
-"""Rank a codebook's leaves for a claim, from the cues that the codebook itself lists."""
+"""Rank a codebook's leaves for a claim, from the codebook's own cues and from what a project has validated."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
+import msgspec
 import snowballstemmer
 
 from taxonomy.codebook import Codebook
@@ -11,8 +13,23 @@ from taxonomy.codebook import Codebook
 MAX_SUGGESTIONS = 8
 LONGEST_CUE = 3
 """In words."""
+NAME_WEIGHT = 1.5
 CONTEXT_WEIGHT = 0.3
 NEIGHBOUR_WEIGHT = 0.2
+"""The share of a leaf's evidence that goes to each leaf it is easily confused with."""
+
+SHARE_WEIGHT = 0.3
+FEWEST_USES = 3
+"""With fewer, the subject of a single paper passes for a cue."""
+DOUBT = 3
+"""Imagined uses of every word that say nothing, so that a rare word counts for less than a proven one."""
+WEAKEST_CUE = 0.1
+
+IDIOMS = re.compile(
+    r"\b(?:(?:in|by) contrast|in (?:more )?detail|(?:one|other) hand|fine.?tun\w+|(?:large|multi).scale|it is clear"
+    r"|(?:best|better) viewed|in colou?r|(?:red|green|blue|yellow) box\w*)\b"
+)
+"""Turns of phrase in papers that hold a cue without meaning it."""
 
 Term = tuple[str, ...]
 """The stems of a word or of a short phrase."""
@@ -20,34 +37,72 @@ Index = dict[Term, dict[str, float]]
 """How strongly each term speaks for each leaf key."""
 
 
-def suggest_leaves(text: str, codebook: Codebook, context: str = "") -> list[str]:
-    """The keys of the leaves that best fit a claim, best first; none if nothing in it or its context is a cue.
+class LearnedCues(msgspec.Struct, frozen=True):
+    """What a project's validated claims teach. It grows with their vocabulary, not their number, and can be pickled."""
+
+    index: Index
+    shares: dict[str, float]
+    """How much of the work each leaf accounts for."""
+
+
+def suggest_leaves(text: str, codebook: Codebook, context: str = "", learned: LearnedCues | None = None) -> list[str]:
+    """The keys of the leaves that best fit a claim, best first; none if there is nothing to go on.
 
     `context` is the paper's title and the figure's caption. It decides where the claim itself is vague.
     """
-    index = _index(tuple((leaf.key, (leaf.name, *leaf.cues)) for leaf in codebook.leaves))
-    evidence: defaultdict[str, float] = defaultdict(float)
-    for source, weight in ((text, 1.0), (context, CONTEXT_WEIGHT)):
-        for term in _terms(source):
-            for key, strength in index.get(term, {}).items():
-                evidence[key] += weight * strength
-    scores = evidence.copy()
-    for key, score in evidence.items():
+    cues = _index_cues(tuple((leaf.key, leaf.name, leaf.cues) for leaf in codebook.leaves))
+    terms = _terms(text)
+    scores: defaultdict[str, float] = defaultdict(float)
+    _add_evidence(scores, terms, cues)
+    _add_evidence(scores, _terms(context), cues, CONTEXT_WEIGHT)
+    for key, score in list(scores.items()):
         for neighbour in codebook.leaf_by_key[key].neighbours:
             scores[neighbour] += NEIGHBOUR_WEIGHT * score
+    if learned:
+        _add_evidence(scores, terms, learned.index)
+        for key, share in learned.shares.items():
+            scores[key] += SHARE_WEIGHT * share
+    # Going through the codebook breaks ties in its order, and drops learned leaves that it no longer has.
     found = [leaf.key for leaf in codebook.leaves if leaf.key in scores]
     return sorted(found, key=lambda key: -scores[key])[:MAX_SUGGESTIONS]
 
 
+def learn_cues(examples: Iterable[tuple[str, str]]) -> LearnedCues:
+    """From (claim text, leaf key) pairs, find the words that go with a leaf more often than chance would have it."""
+    # One claim about a whole figure makes a data point for each example, but it is one piece of evidence.
+    distinct = dict.fromkeys(examples)
+    shares = {key: count / len(distinct) for key, count in Counter(key for _, key in distinct).items()}
+    uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text, key in distinct:
+        for stem in dict.fromkeys(_stems(text)):
+            uses[stem][key] += 1
+    index: Index = {}
+    for stem, counts in uses.items():
+        total = counts.total()
+        for key, count in counts.items():
+            strength = (count - total * shares[key]) / (total + DOUBT)
+            if count >= FEWEST_USES and strength >= WEAKEST_CUE:
+                index.setdefault((stem,), {})[key] = strength
+    return LearnedCues(index, shares)
+
+
+def _add_evidence(scores: defaultdict[str, float], terms: list[Term], index: Index, weight: float = 1) -> None:
+    for term in terms:
+        for key, strength in index.get(term, {}).items():
+            scores[key] += weight * strength
+
+
 @lru_cache(maxsize=32)
-def _index(cues_by_leaf: tuple[tuple[str, tuple[str, ...]], ...]) -> Index:
-    terms_by_leaf = {key: {_stems(cue) for cue in cues} for key, cues in cues_by_leaf}
+def _index_cues(leaves: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Index:
+    """From each leaf's key, name and cues. A cue that several leaves list says less about each of them."""
+    terms_by_leaf = {key: {_stems(cue) for cue in (name, *cues)} for key, name, cues in leaves}
     sharers = Counter(term for terms in terms_by_leaf.values() for term in terms)
-    index: Index = defaultdict(dict)
-    for key, terms in terms_by_leaf.items():
-        for term in terms:
-            index[term][key] = sharers[term] ** -0.5
-    return dict(index)
+    index: Index = {}
+    for key, name, _ in leaves:
+        for term in terms_by_leaf[key]:
+            index.setdefault(term, {})[key] = sharers[term] ** -0.5
+        index[_stems(name)][key] *= NAME_WEIGHT
+    return index
 
 
 def _terms(text: str) -> list[Term]:
@@ -57,7 +112,7 @@ def _terms(text: str) -> list[Term]:
 
 
 def _stems(text: str) -> Term:
-    return tuple(_stem(word) for word in re.findall(r"[^\W_]+", text.lower()))
+    return tuple(_stem(word) for word in re.findall(r"[^\W_]+", IDIOMS.sub(" ", text.lower())))
 
 
 @lru_cache(maxsize=20_000)
