@@ -26,7 +26,7 @@ def ramp(position: Array, colours: Sequence[str]) -> Array:
     """The colour at each position, from 0 to 1, along a gradient."""
     stops = np.array([rgb(colour) for colour in colours])
     table = np.stack([np.interp(range(256), np.linspace(0, 255, len(stops)), channel) for channel in stops.T], axis=1)
-    return table.astype(np.float32).take((position.clip(0, 1) * 255).astype(int), axis=0)
+    return np.asarray(table.astype(np.float32).take((position.clip(0, 1) * 255).astype(int), axis=0))
 
 
 def inside(distance: Array) -> Array:
