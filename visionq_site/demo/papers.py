@@ -1,6 +1,5 @@
 """The demo's papers: small synthetic PDFs with honest comparisons, and what a careful annotator would find in them."""
 
-from collections.abc import Iterator
 from statistics import fmean
 
 import cv2
@@ -12,8 +11,6 @@ from visionq_site.demo.experiments.trial import Trial
 from visionq_site.demo.manuscript import Comparison, DemoClaim, Manuscript, read_manuscripts
 from visionq_site.demo.scenes import paint_scene
 from visionq_site.demo.typesetting import Section, Typesetter
-
-__all__ = ["DemoClaim", "DemoFigure", "DemoPaper", "demo_papers"]
 
 OURS = " (ours)"
 DATA_NOTE = (
@@ -41,10 +38,9 @@ class DemoPaper(msgspec.Struct):
     figures: list[DemoFigure]
 
 
-def demo_papers() -> Iterator[DemoPaper]:
-    """Build the papers one at a time. They are the same bytes on every call."""
-    for name, manuscript in read_manuscripts().items():
-        yield _build_paper(f"synthetic-{name}.pdf", manuscript)
+def demo_papers() -> list[DemoPaper]:
+    """They are the same bytes on every call."""
+    return [_build_paper(f"synthetic-{name}.pdf", manuscript) for name, manuscript in read_manuscripts().items()]
 
 
 def _build_paper(file_name: str, manuscript: Manuscript) -> DemoPaper:

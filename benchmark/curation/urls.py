@@ -1,0 +1,5 @@
+from django.urls import path
+
+from benchmark.curation import views
+
+page_patterns = [path("", views.project, name="project")]

@@ -1,0 +1,82 @@
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from accounts.models import Project, User
+
+
+class Queue(models.TextChoices):
+    """Each has workers of its own, so that a long judge run never holds up an ingest."""
+
+    DEFAULT = "default"
+    MODELS = "models"
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(state__in=Job.UNFINISHED)
+
+    def ready(self) -> "JobQuerySet":
+        earlier = Job.after.through.objects.filter(from_job=OuterRef("pk"), to_job__state__in=Job.UNFINISHED)
+        return self.filter(~Exists(earlier), state=Job.State.QUEUED)
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. A Celery message only wakes a worker to look here."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    task = models.CharField(max_length=60)
+    queue = models.CharField(max_length=20, choices=Queue)
+    arguments = models.JSONField(default=dict)
+    title = models.TextField()
+    after = models.ManyToManyField("self", symmetrical=False, related_name="+")
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    message = models.TextField(blank=True, help_text="The current step, the outcome, or the cause of failure.")
+    attempt = models.PositiveIntegerField(default=0, help_text="Only the worker that holds this number may write.")
+    crashes = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "queue"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.state in self.STOPPED
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.done // self.total if self.total else 0
+
+    @property
+    def duration(self) -> timedelta | None:
+        return self.started_at and (self.finished_at or timezone.now()) - self.started_at

@@ -1,0 +1,85 @@
+"""A Celery worker for one queue."""
+
+import logging
+import os
+import socket
+import threading
+import uuid
+from typing import Any
+
+from celery import signals
+from django.conf import settings
+from django.db import close_old_connections
+from django.db.models.functions import Now
+from django.utils.module_loading import autodiscover_modules
+
+from jobs import isolation
+from jobs.attempts import claim_next, run
+from jobs.celery import WAKE, app
+from jobs.control import wake
+from jobs.models import Job, Queue
+from jobs.sweep import hand_back, sweep
+
+logger = logging.getLogger(__name__)
+MODEL_RUNS_AT_ONCE = 8
+
+
+class Worker:
+    """Jobs run in threads. What could hang or crash the interpreter goes to a child process (see `isolation`)."""
+
+    def __init__(self, queue: str) -> None:
+        self.queue = queue
+        self.slots = MODEL_RUNS_AT_ONCE if queue == Queue.MODELS else settings.CORES
+        self.name = f"{socket.gethostname()}:{os.getpid()}:{uuid.uuid4().hex[:6]}"
+        self._running: set[int] = set()
+        self._stopping = threading.Event()
+
+    def start(self) -> None:
+        autodiscover_modules("tasks")
+        app.task(name=WAKE)(lambda queue: self.drain())
+        signals.worker_shutting_down.connect(self._stop, weak=False)
+        keeper = threading.Thread(target=self._keep_watch, daemon=True)
+        keeper.start()
+        app.Worker(
+            queues=[self.queue],
+            pool_cls="threads",
+            concurrency=self.slots,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        ).start()
+        self._stopping.set()
+        keeper.join()
+        isolation.stop()
+
+    def drain(self) -> None:
+        """Runs jobs until none is ready, so a lost or repeated message changes nothing."""
+        close_old_connections()
+        while not self._stopping.is_set() and (attempt := claim_next(self.queue, self.name)):
+            self._running.add(attempt.job.pk)
+            try:
+                run(attempt)
+            finally:
+                self._running.discard(attempt.job.pk)
+
+    def _stop(self, **signal: Any) -> None:
+        self._stopping.set()
+
+    def _keep_watch(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._beat()
+            except Exception:
+                logger.exception("The heartbeat failed; it will be tried again")
+            self._stopping.wait(min(1, settings.JOB_STALE_SECONDS / 4))
+        hand_back(self.name)
+
+    def _beat(self) -> None:
+        close_old_connections()
+        if running := list(self._running):
+            Job.objects.filter(pk__in=running, worker=self.name).update(heartbeat_at=Now())
+        sweep()
+        for _ in Job.objects.ready().filter(queue=self.queue).values("pk")[: max(0, self.slots - len(running))]:
+            wake(self.queue)

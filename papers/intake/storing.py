@@ -1,0 +1,48 @@
+"""What every kind of ingest shares: reading in a child process, and storing what was found."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+
+from accounts.errors import RefusedError
+from jobs.attempts import Attempt
+from jobs.isolation import isolated
+from papers import files
+from papers.intake.pictures import Pictures
+from papers.models import Figure
+from papers.proposals import FoundFigure, UnreadableFileError
+
+T = TypeVar("T")
+SECONDS_PER_STEP = 300
+
+
+def read_apart(attempt: Attempt, call: Callable[[], T]) -> T:
+    try:
+        return isolated(attempt, call, seconds=SECONDS_PER_STEP)
+    except UnreadableFileError as error:
+        raise RefusedError(str(error)) from error
+
+
+def store_pictures(pictures: Pictures) -> dict[str, Any]:
+    """Returns the fields of a `Figure` that name them."""
+    return {
+        "image": files.store_path(pictures.printed),
+        "clean_image": files.store_path(pictures.clean) if pictures.clean else "",
+        "thumbnail": files.store_path(pictures.thumbnail),
+        "width": pictures.width,
+        "height": pictures.height,
+    }
+
+
+def store_figure(found: FoundFigure, pictures: Pictures) -> dict[str, Any]:
+    """Returns the fields of a `Figure` that the machine decides."""
+    return {
+        "number": found.number[:200],
+        "box": list(found.box),
+        "caption": found.caption,
+        "score": found.score,
+        "triage": Figure.Triage.COMPARISON if found.comparison else Figure.Triage.OTHER,
+        "proposals": msgspec.to_builtins(found.proposals),
+        **store_pictures(pictures),
+    }

@@ -1,0 +1,27 @@
+from typing import Any
+
+import msgspec
+
+from jobs.attempts import Attempt, handles
+from papers.figures import DRAW_REGION
+from papers.intake import pdfs, regions
+from papers.intake.uploads import EXTRACT_AGAIN, INGEST
+
+
+@handles(INGEST)
+def ingest(attempt: Attempt, name: str, file: str, paper_id: int | None) -> None:
+    paper = attempt.access.project.papers.filter(pk=paper_id).first() if paper_id else None
+    pdfs.ingest_pdf(attempt, name, file, paper)
+
+
+@handles(EXTRACT_AGAIN)
+def extract_again(attempt: Attempt, paper_id: int, document_id: int) -> None:
+    pdfs.read_again(attempt, attempt.access.project.documents.get(paper=paper_id, pk=document_id))
+
+
+@handles(DRAW_REGION)
+def draw_region(
+    attempt: Attempt, paper_id: int, document_id: int, figure_id: int | None, region: dict[str, Any]
+) -> None:
+    document = attempt.access.project.documents.get(paper=paper_id, pk=document_id)
+    regions.draw_region(attempt, document, figure_id, msgspec.convert(region, regions.Region))

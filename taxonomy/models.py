@@ -1,0 +1,31 @@
+from functools import lru_cache
+
+import msgspec
+from django.db import models
+
+from accounts.models import Project
+from taxonomy.codebook import Codebook
+
+
+class CodebookVersion(models.Model):
+    """A published version. It never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="codebook_versions")
+    number = models.PositiveIntegerField()
+    content = models.TextField(help_text="A `Codebook` as JSON. Text, because jsonb would reorder its keys.")
+    published_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("project", "number", name="one_codebook_per_number")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    @property
+    def codebook(self) -> Codebook:
+        return _parse(self.content)
+
+
+@lru_cache(maxsize=32)
+def _parse(content: str) -> Codebook:
+    return msgspec.json.decode(content, type=Codebook)

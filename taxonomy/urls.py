@@ -1,0 +1,5 @@
+from django.urls import path
+
+from taxonomy import views
+
+page_patterns = [path("codebook/", views.codebook, name="codebook")]

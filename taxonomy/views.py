@@ -1,0 +1,16 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.access import Access, project_view
+from taxonomy.versions import current_version
+
+
+@project_view()
+def codebook(request: HttpRequest, access: Access) -> HttpResponse:
+    version = current_version(access.project)
+    book = version.codebook
+    described = [
+        (leaf, [(book.leaf_by_key[key], when) for key, when in leaf.neighbours.items()]) for leaf in book.leaves
+    ]
+    axes = [(axis, [entry for entry in described if entry[0].axis == axis.key]) for axis in book.axes]
+    return render(request, "taxonomy/codebook.html", {"version": version, "codebook": book, "axes": axes})

@@ -1,0 +1,133 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from hypothesis import settings as property_settings
+
+from accounts.models import Project, Role, User
+from jobs import isolation
+from tests import factories
+from tests.site import Site
+
+property_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+property_settings.load_profile("quick")
+
+NEEDS = {
+    "browser": {"VISIONQ_TEST_BROWSER": "Chromium's name or path"},
+    "team": {"VISIONQ_TEST_DATABASE_URL": "a PostgreSQL address", "VISIONQ_TEST_REDIS_URL": "a Redis address"},
+    "realdata": {"VISIONQ_TEST_DATA": "the folder of real papers and fixtures"},
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the selected tests that would be skipped")
+
+
+def pytest_runtest_setup(item):
+    for marker, variables in NEEDS.items():
+        if item.get_closest_marker(marker) and not all(map(os.environ.get, variables)):
+            how = " and ".join(f"{name} to {meaning}" for name, meaning in variables.items())
+            stop = pytest.fail if item.config.getoption("--no-skips") else pytest.skip
+            stop(f"{marker}: set {how}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    causes = [report.longrepr[2].removeprefix("Skipped: ") for report in terminalreporter.stats.get("skipped", [])]
+    for cause in sorted(set(causes)):
+        terminalreporter.write_line(f"Skipped {causes.count(cause)} marked {cause}")
+
+
+def pytest_sessionfinish():
+    isolation.stop()
+
+
+@pytest.fixture(autouse=True)
+def _no_remembered_logins():
+    cache.clear()
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    return Path(os.environ["VISIONQ_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def project(db):
+    return Project.objects.create(name="Lab", slug="lab")
+
+
+@pytest.fixture
+def admin(project):
+    """This and the next two are each an `Access`."""
+    return factories.member(project, "admin", Role.ADMIN)
+
+
+@pytest.fixture
+def reviewer(project):
+    return factories.member(project, "reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def annotator(project):
+    return factories.member(project, "annotator", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def outsider(db):
+    """An admin, but of another project."""
+    return factories.member(Project.objects.create(name="Other", slug="other"), "outsider", Role.ADMIN)
+
+
+@pytest.fixture
+def site_admin(db):
+    return User.objects.create_superuser("root", password=factories.PASSWORD)
+
+
+@pytest.fixture
+def client_of():
+    def logged_in(who):
+        client = Client()
+        client.force_login(getattr(who, "user", who))
+        return client
+
+    return logged_in
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The real application, not yet started."""
+    with Site(tmp_path / "data") as installation:
+        yield installation
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    # Playwright keeps an event loop running in this thread, which Django mistakes for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which(os.environ["VISIONQ_TEST_BROWSER"]))
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a profile of its own. A script error or a breach of the security policy fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,109 @@
+"""Small real objects for tests: a figure has real pixels, and a sheet goes through the real actions."""
+
+import itertools
+
+import msgspec
+from PIL import Image
+
+from accounts.access import Access
+from accounts.models import Membership, User
+from annotation import review, sheets
+from annotation.blind.crops import png_of
+from annotation.content import Claim, Origin, Point
+from jobs import attempts
+from jobs.models import Queue
+from papers import files
+from papers.models import Document, Figure, Page, Paper, Passage
+from papers.proposals import ClaimProposal, PanelProposal, Proposals, Role
+from papers.text import letters
+
+PASSWORD = "correct horse battery"
+CLAIM = "FineNet keeps the thin spokes that the other methods blur."
+METHODS = {"Input": Role.INPUT, "BlurNet [3]": Role.BASELINE, "OldNet": Role.BASELINE, "FineNet": Role.PROPOSED}
+FIGURE_LEFT, FIGURE_TOP, TILE, STEP, SCALE = 50, 60, 50, 55, 4
+_numbers = itertools.count(1)
+
+
+def member(project, name, role):
+    user = User.objects.create_user(name, password=PASSWORD)
+    Membership.objects.create(project=project, user=user, role=role)
+    return Access(user, project, role)
+
+
+def tile_colour(row, column):
+    return 30 + 25 * column, 40 + 20 * row, 200
+
+
+def figure(project, *, methods=METHODS, rows=2, paper=None, score=0.9):
+    """A grid of flat tiles, one column for each method, with proposals that are right."""
+    number = next(_numbers)
+    image = Image.new("RGB", (STEP * len(methods) * SCALE, STEP * rows * SCALE), "white")
+    panels = []
+    for row, (column, (name, role)) in itertools.product(range(rows), enumerate(methods.items())):
+        x, y = STEP * column, STEP * row
+        image.paste(tile_colour(row, column), tuple(SCALE * side for side in (x, y, x + TILE, y + TILE)))
+        box = (FIGURE_LEFT + x, FIGURE_TOP + y, FIGURE_LEFT + x + TILE, FIGURE_TOP + y + TILE)
+        panels.append(PanelProposal(box, name, role, row + 1))
+    picture = files.store(png_of(image), ".png")
+    pdf = files.store(f"document {number}".encode(), ".pdf")
+    paper = paper or Paper.objects.create(
+        project=project, key=Paper.key_for(pdf), title=f"Sharper Wheels, Part {number}"
+    )
+    document = Document.objects.create(project=project, paper=paper, name="paper.pdf", file=pdf, letters=letters(CLAIM))
+    Page.objects.create(document=document, number=1, width=612, height=792, image=picture)
+    passage = Passage.objects.create(document=document, page=1, box=[50, 600, 300, 640], text=CLAIM)
+    return Figure.objects.create(
+        project=project,
+        paper=paper,
+        document=document,
+        number="1",
+        page=1,
+        box=[FIGURE_LEFT, FIGURE_TOP, FIGURE_LEFT + image.width / SCALE, FIGURE_TOP + image.height / SCALE],
+        caption="Figure 1. Results on wheels.",
+        image=picture,
+        thumbnail=picture,
+        width=image.width,
+        height=image.height,
+        proposals=msgspec.to_builtins(Proposals(panels, [ClaimProposal(CLAIM, 1, tuple(passage.box), ["detail"])])),
+        score=score,
+        triage=Figure.Triage.COMPARISON,
+    )
+
+
+def content(figure, **changes):
+    """Finished work: in each example the last method beats the other outputs. `changes` apply to every point."""
+    done = sheets.content_from_proposals(figure.proposed)
+    for panel in done.panels:
+        panel.origin = Origin.CONFIRMED
+    *rivals, winner = [method.key for method in done.methods if method.role in (Role.BASELINE, Role.PROPOSED)]
+    done.claims = [Claim("c1", CLAIM, page=1)]
+    fields = {"claim": "c1", "winner": winner, "rivals": rivals, "leaf": "detail", "confirmed": True, **changes}
+    done.points = [
+        Point(f"d{row}", **{"example": example.key, **fields}) for row, example in enumerate(done.examples, 1)
+    ]
+    return done
+
+
+def save(access, sheet, content):
+    return sheets.save_sheet(access, sheet, content, sheet.revision, f"save-{next(_numbers)}")
+
+
+def submitted_sheet(author, on=None, **changes):
+    sheet = sheets.create_sheet(author, on or figure(author.project))
+    sheets.submit_sheet(author, sheet, save(author, sheet, content(sheet.figure, **changes)))
+    return sheet
+
+
+def approve(reviewer, sheet):
+    for point in sheet.data_points.all():
+        review.review(reviewer, point, review.Verdict.APPROVE, point.fingerprint)
+    return sheet
+
+
+def work():
+    """Does what the workers do, in this process, until no job is ready."""
+    from django.utils.module_loading import autodiscover_modules
+
+    autodiscover_modules("tasks")
+    while attempt := next(filter(None, (attempts.claim_next(queue, "tests") for queue in Queue.values)), None):
+        attempts.run(attempt)

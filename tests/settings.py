@@ -1,0 +1,22 @@
+"""The real settings, on a temporary data folder. The developer's own installation is never touched."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("VISIONQ_") and not name.startswith("VISIONQ_TEST_")]:
+    del os.environ[name]
+os.environ["VISIONQ_DATA_DIR"] = tempfile.mkdtemp(prefix="visionq-tests-")
+os.environ["DATABASE_URL"] = os.environ.get("VISIONQ_TEST_DATABASE_URL", "")
+os.environ["REDIS_URL"] = os.environ.get("VISIONQ_TEST_REDIS_URL", "")
+atexit.register(shutil.rmtree, os.environ["VISIONQ_DATA_DIR"], ignore_errors=True)
+
+from visionq_site.settings import *  # noqa: E402, F403
+from visionq_site.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if not os.environ["DATABASE_URL"]:
+    # A file, because an in-memory database locks differently.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "tests.sqlite3")}

@@ -1,0 +1,96 @@
+"""The application as a user starts it: `visionq`, with its web server and workers, on a folder and port of its own."""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from urllib.parse import urlsplit
+
+import psycopg
+import redis
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.1)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Site:
+    """Uses PostgreSQL and Redis when the tests do."""
+
+    def __init__(self, data_dir):
+        self.data_dir = data_dir
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {
+            **os.environ,
+            "VISIONQ_DATA_DIR": str(data_dir),
+            "VISIONQ_PORT": str(self.port),
+            "VISIONQ_CORES": "2",
+        }
+        self.process = None
+        self._log = data_dir.with_suffix(".log")
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self):
+        if server := self.env.get("DATABASE_URL"):
+            admin = self._cleanup.enter_context(psycopg.connect(server, autocommit=True))
+            name = f"site_{uuid.uuid4().hex}"
+            admin.execute(f"CREATE DATABASE {name}")
+            self._cleanup.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
+            self.env["DATABASE_URL"] = urlsplit(server)._replace(path=f"/{name}").geturl()
+        if broker := self.env.get("REDIS_URL"):
+            self._cleanup.callback(redis.Redis.from_url(broker).delete, "default", "models")
+        return self
+
+    def __exit__(self, *error):
+        if self.process and self.process.poll() is None:
+            self.stop()
+        self._cleanup.close()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    @property
+    def setup_link(self):
+        return wait_until(lambda: re.search(r"http://\S+/start/\S+", self.output)).group()
+
+    def start(self, *arguments):
+        with self._log.open("w") as log:
+            self.process = self.spawn(*arguments, stdout=log, stderr=log)
+        wait_until(lambda: "is running at" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def stop(self):
+        """As Ctrl-C does."""
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(30)
+
+    def spawn(self, *arguments, **options):
+        return subprocess.Popen([sys.executable, "-m", "visionq_site", *map(str, arguments)], env=self.env, **options)
+
+    def run(self, *arguments):
+        """A `visionq` command, to its end."""
+        command = [sys.executable, "-m", "visionq_site", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=300, check=False)
+
+    def shell(self, code):
+        """Runs Python against this installation's database, with the models imported, and returns what it prints."""
+        result = self.run("manage", "shell", "-v", "0", "-c", code)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()

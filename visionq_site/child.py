@@ -1,0 +1,34 @@
+"""A process that the supervisor starts: `web`, or the name of a queue."""
+
+import sys
+
+from jobs.lifeline import follow_parent
+
+
+def serve_web() -> None:
+    from django.conf import settings
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    Granian(
+        "visionq_site.wsgi:application",
+        address=settings.HOST,
+        port=settings.PORT,
+        interface=Interfaces.WSGI,
+        workers=settings.CORES,
+        blocking_threads=4,
+        respawn_failed_workers=True,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+if __name__ == "__main__":
+    follow_parent()
+    if sys.argv[1] == "web":
+        serve_web()
+    else:
+        from visionq_site.cli import main
+
+        main(["worker", "--queue", sys.argv[1]])

@@ -1,0 +1,71 @@
+"""Builds the demo through the same actions and jobs as any project.
+
+The job reads its stage from the database, queues that stage's jobs, and resumes when they have ended.
+"""
+
+from io import BytesIO
+
+import msgspec
+
+from accounts.errors import RefusedError
+from annotation.review import Verdict, review
+from annotation.sheets import create_sheet, save_sheet, submit_sheet
+from benchmark.judging.models import Run
+from benchmark.judging.runs import queue_baseline
+from benchmark.releases.requests import Settings, request_release
+from jobs.attempts import Attempt, handles
+from jobs.isolation import isolated
+from jobs.models import Job
+from papers.intake.uploads import clear_ended, receive
+from visionq_site.demo.papers import DemoFigure, demo_papers
+from visionq_site.demo.sheets import finished_content
+from visionq_site.demo.start import BUILD_DEMO
+
+# Of the papers' second figures, these many are left for a newcomer to annotate, and then these many to review.
+LEFT_TO_ANNOTATE = 4
+LEFT_TO_REVIEW = 2
+
+
+@handles(BUILD_DEMO)
+def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) -> None:
+    access, project = attempt.access, attempt.access.project
+    if stopped := attempt.job.after.filter(state__in=Job.STOPPED).first():
+        raise RefusedError(f"“{stopped}” did not finish. Retry that job, and then this one.")
+    if truths is None:
+        _write_papers(attempt)
+    elif (release := project.releases.last()) is None:
+        with attempt.writing():
+            _annotate(attempt, msgspec.convert(truths, dict[str, list[DemoFigure]]))
+            clear_ended(access)
+            attempt.resume_after([request_release(access, Settings())], "Waiting for its release")
+    elif not release.runs.exists():
+        with attempt.writing():
+            runs = [queue_baseline(access, release, kind) for kind in (Run.Kind.RANDOM, Run.Kind.SHARPNESS)]
+            attempt.resume_after([run.job for run in runs], "Waiting for the baselines")
+    else:
+        attempt.finish("The demo is ready")
+
+
+def _write_papers(attempt: Attempt) -> None:
+    attempt.progress(0, 1, "Painting scenes and typesetting ten papers")
+    papers = isolated(attempt, demo_papers, seconds=300)
+    with attempt.writing():
+        uploads = [receive(attempt.access, paper.file_name, BytesIO(paper.pdf), len(paper.pdf)) for paper in papers]
+        truths = {paper.file_name: msgspec.to_builtins(paper.figures) for paper in papers}
+        Job.objects.filter(pk=attempt.job.pk).update(arguments={"truths": truths})
+        attempt.resume_after([upload.job for upload in uploads if upload], "Waiting for its papers to be read")
+
+
+def _annotate(attempt: Attempt, truths: dict[str, list[DemoFigure]]) -> None:
+    access = attempt.access
+    for position, name in enumerate(sorted(truths)):
+        first, second = [truth for truth in truths[name] if truth.claims]
+        for truth in [first] if position < LEFT_TO_ANNOTATE else [first, second]:
+            figure = access.project.figures.get(document__name=name, page=truth.page, number=truth.number)
+            if figure.sheets.exists():  # The newcomer was quicker.
+                continue
+            sheet = create_sheet(access, figure)
+            submit_sheet(access, sheet, save_sheet(access, sheet, finished_content(truth, figure), 0, "generated"))
+            if truth is first or position >= LEFT_TO_ANNOTATE + LEFT_TO_REVIEW:
+                for point in sheet.data_points.all():
+                    review(access, point, Verdict.APPROVE, point.fingerprint)

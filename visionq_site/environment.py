@@ -1,0 +1,57 @@
+"""The environment variables that configure an installation. All of them are optional."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+env = environ.Env()
+
+
+def text(name: str, default: str = "") -> str:
+    """An empty variable counts as unset, because Compose passes unset ones on as empty."""
+    return os.environ.get(name, "").strip() or default
+
+
+def whole_number(name: str, default: int, *, most: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or not 1 <= int(value) <= most:
+        raise ImproperlyConfigured(f"{name} must be a whole number from 1 to {most}, not {value!r}.")
+    return int(value)
+
+
+def address(name: str, *schemes: str) -> str:
+    value = text(name)
+    if value and urlsplit(value).scheme not in schemes:
+        # The value may hold a password, so it is not repeated.
+        raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{scheme}://' for scheme in schemes)}.")
+    return value
+
+
+def data_folder() -> Path:
+    folder = Path(text("VISIONQ_DATA_DIR", "~/.visionq")).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for part in ("files", "queue", "tmp"):
+            (folder / part).mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot use {folder} as the data folder ({error.strerror}). Set VISIONQ_DATA_DIR to another."
+        ) from error
+    return folder
+
+
+def stored_secret(path: Path) -> str:
+    """Generates the secret once. Processes that start together all read the one that was linked first."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()
