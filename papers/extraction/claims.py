@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from papers.extraction.captions import FIGURE_CAPTION, FIGURE_NUMBER
 from papers.extraction.methods import Methods
-from papers.extraction.paragraphs import FIGURE_CAPTION, FIGURE_NUMBER, Kind
+from papers.extraction.paragraphs import Kind
 from papers.extraction.passages import Passage
 
 MOST_CLAIMS = 8

@@ -2,6 +2,7 @@
 
 import re
 
+from papers.extraction.geometry import Rect
 from papers.extraction.layout import Layout
 from papers.extraction.page import Line, Page
 
@@ -49,7 +50,8 @@ IMPRINT_HEAD, IMPRINT_FOOT = 0.1, 0.8
 def find_title(layout: Layout) -> str:
     """The largest type near the top of the first page that has any."""
     page = next(page for page in layout.pages if page.lines)
-    lines = [line for line in page.lines if _could_be_title(line, page)]
+    figures = [region.box for region in layout.regions if region.page is page]
+    lines = [line for line in page.lines if _could_be_title(line, page, figures)]
     if not lines:
         return ""
     lines.sort(key=lambda line: (round(line.baseline), line.box.x0))
@@ -91,14 +93,11 @@ def _is_imprint(line: Line, body_size: float) -> bool:
     return line.size < 0.95 * body_size or bool(re.search(r"Conference|Proceedings|©|Copyright", line.text))
 
 
-def _could_be_title(line: Line, page: Page) -> bool:
-    in_figure = any(
-        picture.box.holds_middle_of(line.box) and picture.box.area < page.box.area / 2 for picture in page.pictures
-    )
+def _could_be_title(line: Line, page: Page, figures: list[Rect]) -> bool:
     return (
         line.level
         and line.baseline < TITLE_DEPTH * page.box.height
         and sum(map(str.isalpha, line.text)) >= FEWEST_TITLE_LETTERS
         and not NOT_A_TITLE.search(line.text)
-        and not in_figure
+        and not any(figure.holds_middle_of(line.box) for figure in figures)
     )

@@ -1,6 +1,8 @@
 """Opening a PDF, or saying why it cannot be used."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pymupdf
@@ -22,24 +24,34 @@ NO_TEXT = (
 )
 
 
-def open_pdf(path: Path) -> pymupdf.Document:
+@contextmanager
+def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
+    """Raises UnreadableFileError, also for damage that shows only once the pages are read."""
     # Real papers are full of harmless faults, and MuPDF would print each.
     pymupdf.TOOLS.mupdf_display_errors(False)
     _check_ends(path)
     try:
-        document = pymupdf.open(path, filetype="pdf")
-        if document.needs_pass:
-            raise UnreadableFileError(ENCRYPTED)
-        pages = document.page_count
-    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
+        with pymupdf.open(path, filetype="pdf") as document:
+            _check_document(document)
+            yield document
+    except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
         raise UnreadableFileError(DAMAGED) from error
+    finally:
+        # MuPDF keeps decoded images and its warnings for the life of the process.
+        pymupdf.TOOLS.store_shrink(100)
+        pymupdf.TOOLS.reset_mupdf_warnings()
+
+
+def _check_document(document: pymupdf.Document) -> None:
+    if document.needs_pass:
+        raise UnreadableFileError(ENCRYPTED)
+    pages = document.page_count
     if not pages:
         raise UnreadableFileError(DAMAGED)
     if pages > MAX_PAGES:
         raise UnreadableFileError(
             f"The PDF has {pages:,} pages, and the limit is {MAX_PAGES:,}. Split it into its papers or chapters."
         )
-    return document
 
 
 def _check_ends(path: Path) -> None:

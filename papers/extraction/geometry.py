@@ -53,7 +53,10 @@ class Rect(NamedTuple):
 
     def share_in(self, other: Self) -> float:
         """How much of this rectangle lies in the other, from 0 to 1."""
-        return self.clipped(other).area / self.area if self.area else 0.0
+        width = self.overlap_x(other)
+        if width <= 0 or (height := self.overlap_y(other)) <= 0:
+            return 0.0
+        return width * height / self.area
 
     def holds_middle_of(self, other: Self) -> bool:
         return self.x0 <= other.mid_x <= self.x1 and self.y0 <= other.mid_y <= self.y1

@@ -4,16 +4,21 @@ from dataclasses import dataclass
 
 import pymupdf
 
-from papers.extraction.document import DAMAGED, NO_TEXT
+from papers.extraction.captions import figure_number, starts_caption
+from papers.extraction.document import NO_TEXT
 from papers.extraction.geometry import Rect
+from papers.extraction.graphics import Graphics, read_graphics
 from papers.extraction.page import Page, read_page
-from papers.extraction.paragraphs import FIGURE_CAPTION, Kind, Paragraph, find_paragraphs, measure_typography
+from papers.extraction.paragraphs import Kind, Paragraph, find_paragraphs
 from papers.extraction.passages import Passage, Vocabulary, build_passages
 from papers.extraction.regions import find_regions
 from papers.extraction.tables import find_tables
+from papers.extraction.typography import Typography, measure_typography
 from papers.proposals import UnreadableFileError
 
 FEWEST_LETTERS = 20
+LEAST_TEXT_SHARE = 0.25
+"""Of the pages. A scan often has a little text: a library's stamp on every page, or a cover sheet."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,8 @@ class CaptionedRegion:
     page: Page
     box: Rect
     caption: Passage
+    pictures: list[Rect]
+    """All those on its page."""
 
 
 @dataclass(frozen=True)
@@ -33,36 +40,30 @@ class Layout:
 
 
 def read_layout(document: pymupdf.Document) -> Layout:
-    try:
-        pages = [read_page(source) for source in document.pages()]
-    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-        raise UnreadableFileError(DAMAGED) from error
+    pages = [read_page(source) for source in document.pages()]
     typography = measure_typography(pages)
-    # A scan often has a little text: a library's stamp on every page, or a cover sheet.
-    with_text = sum(
-        sum(len(line.text) for line in page.lines if not typography.is_running(line)) >= FEWEST_LETTERS
-        for page in pages
-    )
-    if with_text < len(pages) / 4:
+    if sum(_has_text(page, typography) for page in pages) < LEAST_TEXT_SHARE * len(pages):
         raise UnreadableFileError(NO_TEXT)
     vocabulary = Vocabulary(pages)
     regions, text = [], []
     for page in pages:
-        paragraphs = find_paragraphs(page, typography)
-        tables = find_tables(page, paragraphs)
-        figures = find_regions(page, paragraphs, tables, typography)
-        regions += [_region(caption, box, pages, vocabulary) for caption, box in figures]
+        has_floats = any(starts_caption(line.text) for line in page.lines)
+        graphics = read_graphics(document[page.number - 1], page.turn) if has_floats else Graphics()
+        paragraphs = find_paragraphs(page, graphics, typography)
+        tables = find_tables(graphics, paragraphs)
+        figures = find_regions(page, graphics, paragraphs, tables, typography)
+        for paragraph, box in figures:
+            [caption] = build_passages([paragraph], pages, vocabulary)
+            regions.append(
+                CaptionedRegion(figure_number(paragraph.lines[0].text), page, box, caption, graphics.pictures)
+            )
         floats = tables + [box for _, box in figures]
         text += [paragraph for paragraph in paragraphs if _is_running_text(paragraph, floats)]
     return Layout(pages, regions, build_passages(text, pages, vocabulary), vocabulary)
 
 
-def _region(caption: Paragraph, box: Rect, pages: list[Page], vocabulary: Vocabulary) -> CaptionedRegion:
-    start = FIGURE_CAPTION.match(caption.lines[0].text)
-    assert start
-    return CaptionedRegion(
-        start["number"], pages[caption.page - 1], box, build_passages([caption], pages, vocabulary)[0]
-    )
+def _has_text(page: Page, typography: Typography) -> bool:
+    return sum(len(line.text) for line in page.lines if not typography.is_running(line, page)) >= FEWEST_LETTERS
 
 
 def _is_running_text(paragraph: Paragraph, floats: list[Rect]) -> bool:

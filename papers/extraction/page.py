@@ -1,25 +1,25 @@
-"""What is printed on one page: lines of text, embedded pictures and vector marks."""
+"""The lines of text on one page."""
 
 import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import pymupdf
 
+from papers.extraction.captions import FIGURE_CAPTION
 from papers.extraction.geometry import Rect, hull
 
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
-GRAPHICS_FLAGS = TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_COLLECT_VECTORS
-IMAGE_BLOCK, VECTOR_BLOCK = 1, 3
 ASCENT, DESCENT = 0.75, 0.22
 """In ems. The metrics in embedded fonts are often wild, so lines are measured from their baseline."""
 WIDEST_SPACE = 1.3
 """In ems: a justified line is never looser, so a wider gap parts two columns or two labels."""
+CAPTION_VOTE = 300
+"""In letters. A landscape figure may have little text but its caption, against the upright running head."""
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufffd-\uffff]")
 BOLD_FONT = re.compile(r"bold|medi|bx|black|demi", re.IGNORECASE)
-UNSEEN_VECTOR = re.compile(r"color: #f[c-f]f[c-f]f[c-f]|alpha: 0,")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +33,6 @@ class Line:
     """False for text that is rotated."""
 
 
-class Picture(NamedTuple):
-    box: Rect
-    """The part that its clipping leaves visible."""
-    pixels: int
-
-
 @dataclass(frozen=True, slots=True)
 class Page:
     """Boxes are in the frame in which the text is upright. That is the page as displayed, unless it is set sideways."""
@@ -48,11 +42,9 @@ class Page:
     turn: pymupdf.Matrix
     """From the page as displayed to the upright frame."""
     lines: list[Line]
-    pictures: list[Picture]
-    marks: list[Rect]
 
     def displayed(self, box: Rect) -> Rect:
-        return Rect(*(pymupdf.Rect(box) * ~self.turn))
+        return box if self.turn.a == 1 else Rect(*(pymupdf.Rect(box) * ~self.turn))
 
     def upright(self, box: Rect) -> Rect:
         return Rect(*(pymupdf.Rect(box) * self.turn))
@@ -66,45 +58,30 @@ def read_page(source: pymupdf.Page) -> Page:
         corner = (source.rect * turn).top_left
         turn *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
         raw_lines = text_lines(source, turn)
-    pictures, marks = read_graphics(source, turn)
     lines = _join_fragments([line for raw in raw_lines if (line := _line(raw))])
-    return Page(source.number + 1, Rect(*(source.rect * turn)), turn, lines, pictures, marks)
+    return Page(source.number + 1, Rect(*(source.rect * turn)), turn, lines)
 
 
 def text_lines(source: pymupdf.Page, turn: pymupdf.Matrix, characters_in: Rect | None = None) -> list[dict[str, Any]]:
     """MuPDF's lines: those of the whole page span by span, or those in one box character by character."""
-    text_page = _text_page(source, turn, TEXT_FLAGS, characters_in)
-    content = text_page.extractRAWDICT() if characters_in else text_page.extractDICT()
+    content_page = text_page(source, turn, TEXT_FLAGS, characters_in)
+    content = content_page.extractRAWDICT() if characters_in else content_page.extractDICT()
     return [line for block in content["blocks"] for line in block.get("lines", ())]
-
-
-def read_graphics(source: pymupdf.Page, turn: pymupdf.Matrix) -> tuple[list[Picture], list[Rect]]:
-    """The pictures and the visible vector marks, in the order in which they are painted."""
-    pictures, marks = [], []
-    frame = Rect(*(source.rect * turn))
-    for x0, y0, x1, y1, description, _, kind in _text_page(source, turn, GRAPHICS_FLAGS).extractBLOCKS():
-        if kind == IMAGE_BLOCK:
-            box = Rect(x0, y0, x1, y1).clipped(frame)
-            if box.area:
-                pictures.append(Picture(box, math.prod(map(int, re.findall(r"(?:width|height): (\d+)", description)))))
-        elif kind == VECTOR_BLOCK and x0 <= x1 and y0 <= y1 and not UNSEEN_VECTOR.search(description):
-            marks.append(Rect(x0, y0, x1, y1))
-    return pictures, marks
 
 
 def printable(text: str) -> str:
     return " ".join(UNPRINTABLE.sub("", text).split())
 
 
-def is_bold(span: dict[str, Any]) -> bool:
+def _is_bold(span: dict[str, Any]) -> bool:
     return bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_FONT.search(span["font"]))
 
 
-def _text_page(source: pymupdf.Page, turn: pymupdf.Matrix, flags: int, clip: Rect | None = None) -> pymupdf.TextPage:
+def text_page(source: pymupdf.Page, turn: pymupdf.Matrix, flags: int, clip: Rect | None = None) -> pymupdf.TextPage:
     # PyMuPDF reports a rotated page as if it were not, so the rotation is put back.
     matrix = source.rotation_matrix * turn
-    text_page: pymupdf.TextPage = source.get_textpage(clip=clip or source.rect * turn, flags=flags, matrix=matrix)
-    return text_page
+    found: pymupdf.TextPage = source.get_textpage(clip=clip or source.rect * turn, flags=flags, matrix=matrix)
+    return found
 
 
 def _sideways_angle(raw_lines: list[dict[str, Any]]) -> int:
@@ -113,7 +90,7 @@ def _sideways_angle(raw_lines: list[dict[str, Any]]) -> int:
     for raw in raw_lines:
         text = "".join(span["text"] for span in raw["spans"])
         angle = round(math.degrees(math.atan2(raw["dir"][1], raw["dir"][0])) / 90) * 90
-        letters[angle] += len(text)
+        letters[angle] += len(text) + CAPTION_VOTE * bool(FIGURE_CAPTION.match(text))
     return max(letters, key=letters.__getitem__, default=0)
 
 
@@ -128,7 +105,7 @@ def _line(raw: dict[str, Any]) -> Line | None:
     box = Rect(*raw["bbox"])
     if level:
         box = Rect(box.x0, baseline - ASCENT * size, box.x1, baseline + DESCENT * size)
-    return Line(text, box, size, baseline, all(map(is_bold, spans)), level)
+    return Line(text, box, size, baseline, all(map(_is_bold, spans)), level)
 
 
 def _join_fragments(fragments: list[Line]) -> list[Line]:

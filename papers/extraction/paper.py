@@ -12,8 +12,9 @@ from papers.extraction.details import find_abstract, find_title, find_venue
 from papers.extraction.document import open_pdf
 from papers.extraction.figure import PaperText, propose_claims
 from papers.extraction.geometry import Rect
+from papers.extraction.graphics import read_graphics
 from papers.extraction.layout import CaptionedRegion, Layout, read_layout
-from papers.extraction.methods import find_methods
+from papers.extraction.methods import OURS, find_methods
 from papers.extraction.page import Page, printable
 from papers.extraction.panels.canvas import Canvas
 from papers.extraction.panels.proposal import propose_panels
@@ -26,8 +27,8 @@ from papers.task_types import suggest_task_type
 from taxonomy.codebook import Codebook
 
 OPENING_PAGES = 2
-OCR_ODDS = -1.0
-"""OCR is spared on figures whose captions give lower odds than this: diagrams and plots."""
+DIAGRAM_ODDS = -1.5
+"""A figure whose caption gives lower odds of a comparison is not searched for panels, unless it says "Ours"."""
 VECTOR_ODDS = 3.0
 """A figure without pictures is searched for panels only if its caption gives these odds."""
 
@@ -51,8 +52,9 @@ def propose_region(path: Path, codebook: Codebook, page: int, box: Box, number: 
         layout = read_layout(document)
         text = _paper_text(layout)
         content = layout.pages[page - 1]
-        canvas = _canvas(document[page - 1], content, content.upright(Rect(*box)))
-        panels = _displayed(propose_panels(canvas, caption, text.methods, ocr=True), content)
+        source, upright = document[page - 1], content.upright(Rect(*box))
+        canvas = _canvas(source, content, upright, _pictures_in(upright, read_graphics(source, content.turn).pictures))
+        panels = _displayed(propose_panels(canvas, caption, text.methods), content)
     typed = Passage(printable(caption), Kind.FIGURE_CAPTION, [PlacedLine(0, page, Rect(*box))])
     printed = [region.caption for region in layout.regions if region.caption.text == typed.text]
     claims, _ = propose_claims(number, printed[0] if printed else typed, panels, text, codebook)
@@ -70,26 +72,30 @@ def _paper_text(layout: Layout) -> PaperText:
 def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, codebook: Codebook) -> FoundFigure:
     page, box, caption = region.page, region.box, region.caption.text
     odds = caption_odds(caption)
+    pictures = _pictures_in(box, region.pictures)
+    names_ours = any(OURS.search(line.text) for line in page.lines if box.holds_middle_of(line.box))
     panels = []
-    if odds >= VECTOR_ODDS or _pictures_in(page, box):
-        canvas = _canvas(source, page, box)
-        panels = _displayed(propose_panels(canvas, caption, text.methods, ocr=odds >= OCR_ODDS), page)
+    if odds >= VECTOR_ODDS or (pictures and (odds > DIAGRAM_ODDS or names_ours)):
+        canvas = _canvas(source, page, box, pictures)
+        panels = _displayed(propose_panels(canvas, caption, text.methods), page)
+        box = canvas.trimmed(box, canvas.ink) or box
+    elif any(picture.area > box.area / 2 for picture in pictures):
+        # A bitmap's blank margin is no part of the figure.
+        canvas = Canvas(box, partial(render_box, source, box, turn=page.turn), [], [])
         box = canvas.trimmed(box, canvas.ink) or box
     claims, best_claim = propose_claims(region.number, region.caption, panels, text, codebook)
     score = comparison_score(caption, box, panels, best_claim, text.methods)
     corners = page.displayed(box).rounded()
-    return FoundFigure(
-        region.number, page.number, corners, caption, score, score >= THRESHOLD, Proposals(panels, claims)
-    )
+    proposals = Proposals(panels, claims)
+    return FoundFigure(region.number, page.number, corners, caption, score, score >= THRESHOLD, proposals)
 
 
-def _pictures_in(page: Page, box: Rect) -> list[Rect]:
-    return [p.box for p in page.pictures if p.box.share_in(box) > 0.5 or box.share_in(p.box) > 0.5]
+def _pictures_in(box: Rect, pictures: list[Rect]) -> list[Rect]:
+    return [picture for picture in pictures if picture.share_in(box) > 0.3 or box.share_in(picture) > 0.5]
 
 
-def _canvas(source: pymupdf.Page, page: Page, box: Rect) -> Canvas:
-    render = partial(render_box, source, box, turn=page.turn)
-    return Canvas(box, render, _pictures_in(page, box), read_words(source, page, box))
+def _canvas(source: pymupdf.Page, page: Page, box: Rect, pictures: list[Rect]) -> Canvas:
+    return Canvas(box, partial(render_box, source, box, turn=page.turn), pictures, read_words(source, page, box))
 
 
 def _displayed(panels: list[PanelProposal], page: Page) -> list[PanelProposal]:

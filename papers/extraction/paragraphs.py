@@ -1,36 +1,30 @@
-"""Lines gathered into paragraphs, each known as prose, a caption or something else."""
+"""Lines gathered into paragraphs, each known as prose, a heading, a caption or something else."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
-from itertools import pairwise
 
+from papers.extraction.captions import FIGURE_CAPTION, TABLE_CAPTION, starts_caption
 from papers.extraction.geometry import Rect, hull
+from papers.extraction.graphics import Graphics
 from papers.extraction.page import Line, Page
+from papers.extraction.typography import SIZE_TOLERANCE, USUAL_PITCH, Typography
 
-FIGURE_NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:[.-]\d{1,2}(?!\d))?"
-_AFTER_NUMBER = r"(?:\s*[:|–—]|\s*\.(?!\d)|\s*$|\s+-\s|\s+(?=[A-Z]|\d[A-Z]|\(?a\)?\s[A-Z]))"
-FIGURE_CAPTION = re.compile(
-    r"(?:(?:Supplementa(?:ry|l)|Suppl?\.|Extended Data|Appendix)\s+)?(?i:fig(?:ure)?)\s?\.?\s*"
-    rf"(?P<number>{FIGURE_NUMBER}|[IVX]+(?=[.:])|[A-Z](?=[.:])){_AFTER_NUMBER}"
-)
-TABLE_CAPTION = re.compile(rf"(?i:table|tab\.|algorithm|listing)\s*(?:{FIGURE_NUMBER}|[IVXL]+|[A-Z]){_AFTER_NUMBER}")
 SUB_CAPTION = re.compile(r"\(?[a-z]\)")
 HEADING_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z]|[IVX]+)(?:\.\d{1,2})*\.?\s+(?:[A-Z]|\d[A-Z])")
+UNNUMBERED_HEADING = re.compile(r"abstract|references|appendix|acknowledge?ments?|supplementary materials?", re.I)
+BYLINE = re.compile(r"@|https?:|www\.|\.github\.|universit|institut|laborator|^(?:index terms|keywords)", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[.!?:][)\]”\"’]?$")
-SIZE_TOLERANCE = 0.06
-USUAL_PITCH = 1.2
-"""From one baseline to the next, in ems."""
-PROSE_LINE_LETTERS = 35
-RUNNING_MARGIN = 0.14
-"""Running heads and page numbers lie within this share of the page's height from its top or foot."""
+RUNS_ON = re.compile(r"(?:\b[a-z]+|[,(]|e\.g\.|cf\.)$")
+SMALLEST_PROSE = 0.78
+"""As a share of the body size."""
+LOWER_CASE_SHARE = 0.3
 
 
 class Kind(Enum):
     PROSE = auto()
     HEADING = auto()
+    """Also the lines that name authors and their addresses."""
     FIGURE_CAPTION = auto()
     TABLE_CAPTION = auto()
     OTHER = auto()
@@ -40,11 +34,8 @@ class Kind(Enum):
 class Paragraph:
     page: int
     lines: list[Line]
+    box: Rect
     kind: Kind = Kind.OTHER
-
-    @cached_property
-    def box(self) -> Rect:
-        return hull(line.box for line in self.lines)
 
     @property
     def size(self) -> float:
@@ -56,120 +47,68 @@ class Paragraph:
         return " ".join(line.text for line in self.lines)
 
 
-@dataclass(frozen=True)
-class Typography:
-    """How a paper sets its body text."""
-
-    size: float
-    pitch: float
-    column_width: float
-    running: frozenset[tuple[str, int]]
-
-    def is_body_size(self, size: float) -> bool:
-        return abs(size - self.size) <= SIZE_TOLERANCE * self.size
-
-    def is_running(self, line: Line) -> bool:
-        return _running_key(line) in self.running
-
-
-def measure_typography(pages: list[Page]) -> Typography:
-    sizes: Counter[float] = Counter()
-    widths: Counter[int] = Counter()
-    pitches: Counter[float] = Counter()
-    # The first pages decide, as references and appendices are often set smaller and can outweigh the body.
-    for page in pages[: max(6, len(pages) // 2)]:
-        for line in page.lines:
-            sizes[round(line.size, 1)] += len(line.text) if len(line.text) > PROSE_LINE_LETTERS else 0
-    size = max(sizes, key=sizes.__getitem__, default=10.0) or 10.0
-    for page in pages:
-        for line, following in pairwise(page.lines):
-            step = following.baseline - line.baseline
-            if len(line.text) > PROSE_LINE_LETTERS and abs(line.size - size) < 0.5 and size <= step < 3 * size:
-                widths[round(line.box.width / 4) * 4] += 1
-                pitches[round(step, 1)] += 1
-    pitch = max(pitches, key=pitches.__getitem__, default=USUAL_PITCH * size)
-    width = max(widths, key=widths.__getitem__, default=pages[0].box.width * 0.7)
-    return Typography(size, pitch, width, _running_lines(pages))
-
-
-def find_paragraphs(page: Page, typography: Typography) -> list[Paragraph]:
+def find_paragraphs(page: Page, graphics: Graphics, typography: Typography) -> list[Paragraph]:
     """In the order in which the page is written, which typesetters make the reading order."""
-    runs: list[list[Line]] = []
+    paragraphs: list[Paragraph] = []
     for line in page.lines:
-        if typography.is_running(line):
+        if typography.is_running(line, page):
             continue
-        if runs and _continues(runs[-1], line, typography):
-            runs[-1].append(line)
+        if paragraphs and _continues(paragraphs[-1], line, typography):
+            paragraphs[-1].lines.append(line)
+            paragraphs[-1].box = hull((paragraphs[-1].box, line.box))
         else:
-            runs.append([line])
-    paragraphs = [Paragraph(page.number, lines) for lines in runs]
+            paragraphs.append(Paragraph(page.number, [line], line.box))
+    grounds = [box for box in graphics.pictures + graphics.marks if box.short_side > 2 * typography.size]
     for paragraph in paragraphs:
-        paragraph.kind = _kind(paragraph, page, typography)
+        paragraph.kind = _kind(paragraph, grounds, typography)
     return paragraphs
 
 
-def _running_key(line: Line) -> tuple[str, int]:
-    return re.sub(r"[\d\s]+", "", line.text), round(line.baseline / 3)
-
-
-def _running_lines(pages: list[Page]) -> frozenset[tuple[str, int]]:
-    """Heads, feet and page numbers: the same words at the same height on many pages."""
-    seen: Counter[tuple[str, int]] = Counter()
-    for page in pages:
-        margin = RUNNING_MARGIN * page.box.height
-        outer = [line for line in page.lines if not margin < line.baseline < page.box.height - margin]
-        seen.update({_running_key(line) for line in outer if not FIGURE_CAPTION.match(line.text)})
-    return frozenset(key for key, count in seen.items() if count >= max(3, 0.3 * len(pages)))
-
-
-def _is_caption(line: Line) -> bool:
-    return bool(FIGURE_CAPTION.match(line.text) or TABLE_CAPTION.match(line.text))
-
-
-def _continues(run: list[Line], line: Line, typography: Typography) -> bool:
-    last = run[-1]
+def _continues(paragraph: Paragraph, line: Line, typography: Typography) -> bool:
+    first, last = paragraph.lines[0], paragraph.lines[-1]
     step = line.baseline - last.baseline
     size = max(last.size, line.size)
     if not (last.level and line.level):
         return False
-    if len(run) == 1 and FIGURE_CAPTION.fullmatch(last.text) and abs(step) < 0.3 * size:
-        return 0 < line.box.x0 - last.box.x1 < 5 * size
-    extent = hull(member.box for member in run)
-    if step < 0.5 * size or extent.overlap_x(line.box) <= 0:
-        return False
-    in_caption = _is_caption(run[0])
-    if not _same_size(run, line) or step > _longest_step(run, size, typography):
+    in_caption = starts_caption(first.text)
+    if in_caption and abs(step) < 0.3 * size:
+        # A wide space after "Fig. 3.", or in a loosely justified line.
+        widest = 5 if FIGURE_CAPTION.fullmatch(last.text) else 1.5
+        inside = len(paragraph.lines) > 1 and line.box.x1 < paragraph.box.x1 + 1
+        return (
+            line.box.x0 > last.box.x1
+            and (inside or line.box.x0 - last.box.x1 < widest * size)
+            and not starts_caption(line.text)
+        )
+    if step < 0.5 * size or paragraph.box.overlap_x(line.box) <= 0:
         return False
     ended = bool(SENTENCE_END.search(last.text))
-    short = last.box.x1 < max(extent.x1, line.box.x1) - 2 * size
-    if _is_caption(line):
-        # A sentence that ends "... shown in / Figure 3." fills its line and runs on.
-        return not ended and not short and len(last.text) > PROSE_LINE_LETTERS * 0.7 and line.box.x0 < last.box.x0 + 2
-    if in_caption:
-        return not (ended and short and len(run) == 1 and step > (USUAL_PITCH + 0.08) * size)
-    indented = 0.6 * size < line.box.x0 - last.box.x0 < 4 * size
-    return not (ended and (short or indented)) and not (last.bold and not line.bold and short)
-
-
-def _same_size(run: list[Line], line: Line) -> bool:
-    # A line that is mostly small capitals or subscripts measures smaller than its paragraph.
-    return any(abs(member.size - line.size) <= SIZE_TOLERANCE * line.size for member in (run[0], run[-1])) or (
-        _is_caption(run[0]) and not SENTENCE_END.search(run[-1].text) and line.size < 1.3 * run[0].size
-    )
-
-
-def _longest_step(run: list[Line], size: float, typography: Typography) -> float:
-    unfinished = not SENTENCE_END.search(run[-1].text)
-    if len(run) > 1 and not unfinished:
+    short = last.box.x1 < max(paragraph.box.x1, line.box.x1) - 2 * size
+    same_size = min(abs(member.size - line.size) for member in (first, last)) <= SIZE_TOLERANCE * line.size
+    if step > _longest_step(paragraph, size, typography, ended=ended):
+        return False
+    if starts_caption(line.text):
+        # "... as shown in / Figure 3. Our method ..." is no caption.
+        flush = last.box.x0 - 2.5 * size < line.box.x0 < last.box.x0 + 2
         return (
-            max(b.baseline - a.baseline for a, b in pairwise(run[-3:])) + 0.2 * size
-            if run[-1].baseline > run[0].baseline
-            else 1.5 * size
+            same_size and flush and not short and bool(RUNS_ON.search(last.text)) and not SUB_CAPTION.match(first.text)
         )
-    return max(typography.pitch, USUAL_PITCH * size) + (0.35 if unfinished else 0.15) * size
+    if in_caption:
+        # A line that is mostly small capitals or mathematics measures differently.
+        return (same_size or not ended) and not (ended and short and step > (USUAL_PITCH + 0.08) * size)
+    indented = 0.6 * size < line.box.x0 - last.box.x0 < 4 * size
+    return same_size and not (ended and (short or indented)) and not (last.bold and not line.bold and short)
 
 
-def _kind(paragraph: Paragraph, page: Page, typography: Typography) -> Kind:
+def _longest_step(paragraph: Paragraph, size: float, typography: Typography, *, ended: bool) -> float:
+    """The furthest that the next baseline can be. A sentence that has not ended is given more room."""
+    lines = paragraph.lines
+    own_pitch = (lines[-1].baseline - lines[0].baseline) / max(len(lines) - 1, 1)
+    pitch = own_pitch if own_pitch >= size else max(typography.pitch, USUAL_PITCH * size)
+    return pitch + (0.18 if ended else 0.4) * size
+
+
+def _kind(paragraph: Paragraph, grounds: list[Rect], typography: Typography) -> Kind:
     first = paragraph.lines[0]
     if not first.level:
         return Kind.OTHER
@@ -177,26 +116,35 @@ def _kind(paragraph: Paragraph, page: Page, typography: Typography) -> Kind:
         return Kind.FIGURE_CAPTION
     if TABLE_CAPTION.match(first.text):
         return Kind.TABLE_CAPTION
-    if paragraph.size < 0.78 * typography.size or SUB_CAPTION.match(first.text):
+    if paragraph.size < SMALLEST_PROSE * typography.size or SUB_CAPTION.match(first.text):
         return Kind.OTHER
-    if any(
-        paragraph.box.share_in(picture.box) > 0.5
-        for picture in page.pictures
-        if picture.box.share_in(page.box) < 2 and picture.box.area < 0.8 * page.box.area
-    ):
+    if _is_heading(paragraph, typography):
+        kind = Kind.HEADING
+    elif _is_prose(paragraph, typography):
+        kind = Kind.PROSE
+    else:
         return Kind.OTHER
-    if HEADING_NUMBER.match(first.text) and len(paragraph.lines) < 3 and (first.bold or first.text.isupper()):
-        return Kind.HEADING if paragraph.size > 0.95 * typography.size or first.text.isupper() else Kind.OTHER
-    return Kind.PROSE if _reads_as_prose(paragraph, typography) else Kind.OTHER
+    # Text on a picture or in a frame belongs to a figure.
+    return Kind.OTHER if any(paragraph.box.share_in(ground) > 0.9 for ground in grounds) else kind
 
 
-def _reads_as_prose(paragraph: Paragraph, typography: Typography) -> bool:
-    words = paragraph.text.split()
-    if sum(word[:2].isalpha() and word.islower() for word in words) < 0.3 * len(words):
-        return False
-    full_lines = sum(abs(line.box.width - typography.column_width) < 2 * typography.size for line in paragraph.lines)
+def _is_heading(paragraph: Paragraph, typography: Typography) -> bool:
+    first = paragraph.lines[0]
+    if paragraph.page == 1 and BYLINE.search(paragraph.text) and not typography.fills_column(first):
+        return True
+    if UNNUMBERED_HEADING.fullmatch(first.text):
+        return True
+    stands_out = first.text.isupper() or (first.bold and paragraph.size > 0.95 * typography.size)
+    return bool(HEADING_NUMBER.match(first.text)) and len(paragraph.lines) < 3 and stands_out and len(first.text) > 7
+
+
+def _is_prose(paragraph: Paragraph, typography: Typography) -> bool:
+    words, lines = paragraph.text.split(), paragraph.lines
+    full_lines = sum(map(typography.fills_column, lines))
+    if sum(word[:2].isalpha() and word.islower() for word in words) < LOWER_CASE_SHARE * len(words):
+        return full_lines >= 2
     if typography.is_body_size(paragraph.size):
-        beside_a_figure = len(paragraph.lines) >= 4 and len(words) >= 4 * len(paragraph.lines)
-        ragged = len(words) > 10 and paragraph.box.width > 0.8 * typography.column_width
-        return (full_lines >= 1 and len(words) > 5) or beside_a_figure or ragged
-    return full_lines >= 2 or (len(paragraph.lines) >= 6 and len(words) >= 7 * len(paragraph.lines))
+        beside_a_figure = len(lines) >= 4 and len(words) >= 4 * len(lines)
+        ends_paragraph = len(words) > 4 and typography.starts_column(lines[0]) and words[-1].endswith(".")
+        return (full_lines >= 1 and len(words) > 5) or beside_a_figure or ends_paragraph
+    return full_lines >= 2 or (len(lines) >= 6 and len(words) >= 7 * len(lines))

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from papers.extraction.geometry import Rect, hull
+from papers.extraction.graphics import Graphics, is_rule
 from papers.extraction.page import Page
-from papers.extraction.paragraphs import Kind, Paragraph, Typography
-from papers.extraction.tables import is_rule
+from papers.extraction.paragraphs import Kind, Paragraph
+from papers.extraction.typography import Typography
 
-CAPTION_REACH = 70
+CAPTION_GAP = 70
 """The widest gap between a caption and its figure, in points."""
-INNER_GAP = 45
+INNER_GAP = 60
+SIDE_LABEL_GAP = 25
 LABEL_GAP = 11
+HEADS_HEIGHT = 36
+"""How far the labels over a figure can rise above its graphics."""
 SMALLEST_FIGURE = 18
-BACKDROP_SHARE = 0.85
-"""A picture or mark that covers this much of a page is its background."""
 
 
 @dataclass(frozen=True)
@@ -23,77 +25,78 @@ class Surroundings:
 
     graphics: list[Rect]
     labels: list[Rect]
+    """Loose text, and level rules, which may as well belong to something else."""
     obstacles: list[Rect]
 
     def mapped(self, change: Callable[[Rect], Rect]) -> "Surroundings":
         return Surroundings(*([change(box) for box in boxes] for boxes in (self.graphics, self.labels, self.obstacles)))
 
+    def without(self, taken: list[Rect]) -> "Surroundings":
+        graphics, labels = self.graphics, self.labels
+        for owner in (box.grown(1) for box in taken):
+            graphics, labels = (
+                [box for box in boxes if not owner.holds_middle_of(box) or box.height > 2 * owner.height]
+                for boxes in (graphics, labels)
+            )
+        return Surroundings(graphics, labels, self.obstacles + taken)
+
 
 def find_regions(
-    page: Page, paragraphs: list[Paragraph], tables: list[Rect], typography: Typography
+    page: Page, graphics: Graphics, paragraphs: list[Paragraph], tables: list[Rect], typography: Typography
 ) -> list[tuple[Paragraph, Rect]]:
     """Each caption on the page that has a figure, with that figure's box."""
     captions = [paragraph for paragraph in paragraphs if paragraph.kind is Kind.FIGURE_CAPTION]
     if not captions:
         return []
-    around = _surroundings(page, paragraphs, tables, typography)
+    obstacles = [paragraph.box for paragraph in paragraphs if paragraph.kind is not Kind.OTHER] + tables
+    around = _loose_parts(page, graphics, paragraphs, typography).without(obstacles)
+    gutter = max(typography.column_starts) - 5 if 0 < 2 * typography.column_width < page.box.width else None
     found: dict[int, Rect] = {}
     # Captions stand under their figures far more often than beside or over them, so those choose first.
-    for search in (_above, _beside, _below):
-        cores = {}
-        for index, caption in enumerate(captions):
-            if index not in found and (core := search(caption.box, around)):
-                cores[index] = core
+    for search in (_above, _beside, _below, _text_above):
+        waiting = (index for index in range(len(captions)) if index not in found)
+        cores = {index: core for index in waiting if (core := search(captions[index].box, around))}
         for index, core in cores.items():
             others = [box for other, box in (cores | found).items() if other != index]
-            found[index] = _widen(core, captions[index].box, around, others)
-        around = _without(around, list(found.values()))
+            found[index] = _widen(core, captions[index].box, around, others, gutter)
+        if len(found) == len(captions):
+            break
+        around = around.without([found[index] for index in cores])
     return [(captions[index], box.clipped(page.box)) for index, box in sorted(found.items())]
 
 
-def _surroundings(page: Page, paragraphs: list[Paragraph], tables: list[Rect], typography: Typography) -> Surroundings:
-    running = [line.box for line in page.lines if typography.is_running(line)]
+def _loose_parts(page: Page, graphics: Graphics, paragraphs: list[Paragraph], typography: Typography) -> Surroundings:
+    running = [line.box for line in page.lines if typography.is_running(line, page)]
     head = max((box.y1 for box in running if box.y1 < page.box.mid_y), default=0)
-    obstacles = [paragraph.box for paragraph in paragraphs if paragraph.kind is not Kind.OTHER] + tables
-    graphics = [picture.box for picture in page.pictures]
-    graphics += [mark for mark in page.marks if not (is_rule(mark) and mark.y0 < head + LABEL_GAP / 2)]
-    graphics = [box for box in graphics if box.area < BACKDROP_SHARE * page.box.area]
     labels = [line.box for paragraph in paragraphs if paragraph.kind is Kind.OTHER for line in paragraph.lines]
-    # The stamp that arXiv prints down the margin is no row label.
-    labels = [box for box in labels if box.height < 0.3 * page.box.height or box.x1 > 0.08 * page.box.width]
-    return _without(Surroundings(graphics, labels, []), obstacles)
-
-
-def _without(around: Surroundings, taken: list[Rect]) -> Surroundings:
-    grown = [box.grown(1) for box in taken]
-
-    def free(boxes: list[Rect]) -> list[Rect]:
-        return [box for box in boxes if not any(t.holds_middle_of(box) and box.height < 2 * t.height for t in grown)]
-
-    return Surroundings(free(around.graphics), free(around.labels), around.obstacles + taken)
+    # The stamp that arXiv prints down the margin, and the line numbers of a submission, are no row labels.
+    margin = min(typography.column_starts, default=0) - typography.size
+    labels = [box for box in labels if box.x1 > margin]
+    labels += [mark for mark in graphics.marks if is_rule(mark) and mark.y0 > head + LABEL_GAP / 2]
+    shapes = [box for box in graphics.pictures + graphics.marks if not is_rule(box) and box.y1 > head + LABEL_GAP / 2]
+    return Surroundings(shapes + [box for box in graphics.pictures if is_rule(box)], labels, [])
 
 
 def _above(caption: Rect, around: Surroundings) -> Rect | None:
-    """The graphics and labels that stand over the caption, up to the first text or wide gap."""
+    """The graphics that stand over the caption, up to the first text or wide gap, and the space down to it."""
     ceiling = max(
         (box.y1 for box in around.obstacles if box.mid_y < caption.y0 and box.overlap_x(caption) > 3),
         default=float("-inf"),
     )
 
     def over(boxes: list[Rect]) -> list[Rect]:
-        return [box for box in boxes if ceiling < box.mid_y < caption.y0 and box.overlap_x(caption) > 0]
+        return [box for box in boxes if ceiling < box.mid_y < caption.y0 and box.overlap_x(caption) > -LABEL_GAP / 4]
 
-    graphics, labels = over(around.graphics), over(around.labels)
-    top, reach = caption.y0, CAPTION_REACH
-    for box in sorted(graphics + labels, key=lambda box: -box.y1):
+    graphics = over(around.graphics)
+    top, reach = caption.y0, CAPTION_GAP
+    for box in sorted(graphics + over(around.labels), key=lambda box: -box.y1):
         if box.y1 < top - reach:
             break
         top, reach = min(top, box.y0), INNER_GAP
     graphics = [box for box in graphics if box.y0 >= top]
-    if not graphics or hull(graphics).short_side < SMALLEST_FIGURE:
+    if not graphics or (core := hull(graphics)).short_side < SMALLEST_FIGURE:
         return None
-    core = hull(graphics)
-    return Rect(core.x0, max(core.y0, ceiling), core.x1, caption.y0 - 0.5)
+    return Rect(core.x0, max(core.y0, ceiling), core.x1, caption.y0)
 
 
 def _below(caption: Rect, around: Surroundings) -> Rect | None:
@@ -107,32 +110,52 @@ def _beside(caption: Rect, around: Surroundings) -> Rect | None:
     return max(sides, key=lambda core: core.area).transposed() if sides else None
 
 
-def _widen(core: Rect, caption: Rect, around: Surroundings, other_figures: list[Rect]) -> Rect:
-    """Takes in what stands level with the core, as a short caption spans only part of its figure."""
+def _text_above(caption: Rect, around: Surroundings) -> Rect | None:
+    """A figure of text alone, such as a listing or a table."""
+    return _above(caption, Surroundings(around.labels, [], around.obstacles))
+
+
+def _widen(core: Rect, caption: Rect, around: Surroundings, other_figures: list[Rect], gutter: float | None) -> Rect:
+    """Takes in what stands next to the core, as a short caption spans only part of its figure."""
     barriers = [box.grown(-2) for box in around.obstacles + other_figures if box.grown(-2).gap(core) > 0]
-    region = core
-    members = []
-    waiting = [(box, INNER_GAP) for box in around.graphics] + [(box, LABEL_GAP) for box in around.labels]
+    region, members = core, []
+    top = core.y0
+    waiting = [(box, False) for box in around.graphics] + [(box, True) for box in around.labels]
     while True:
-        size, apart = len(members), []
-        for box, reach in waiting:
-            if core.holds_middle_of(box) or _joins(box, reach, region, barriers):
+        apart = []
+        for box, is_label in waiting:
+            if core.holds_middle_of(box) or (
+                _is_near(box, region, is_label=is_label)
+                and not (is_label and (box.y0 < top - HEADS_HEIGHT or _across(gutter, box, region)))
+                and not any(barrier.gap(hull((region, box))) < 0 for barrier in barriers)
+            ):
                 members.append(box)
                 region = hull((region, box))
+                top = top if is_label else min(top, box.y0)
             else:
-                apart.append((box, reach))
+                apart.append((box, is_label))
+        if len(apart) == len(waiting):
+            return _clear_of(hull(members or [core]), caption)
         waiting = apart
-        if len(members) == size:
-            break
-    found = hull(members or [core])
-    if core.y1 <= caption.y0:
-        return found._replace(y0=max(found.y0, min(region.y0, core.y0)), y1=min(found.y1, caption.y0))
-    return found
 
 
-def _joins(box: Rect, reach: float, region: Rect, barriers: list[Rect]) -> bool:
-    level = region.y0 < box.mid_y < region.y1
-    if box.gap(region) > (INNER_GAP if level else min(reach, LABEL_GAP)):
-        return False
-    widened = hull((region, box))
-    return widened == region or not any(barrier.gap(widened) < 0 for barrier in barriers)
+def _is_near(box: Rect, region: Rect, *, is_label: bool) -> bool:
+    if region.y0 < box.mid_y < region.y1:
+        return box.gap(region) < (SIDE_LABEL_GAP if is_label else INNER_GAP)
+    return box.gap(region) < LABEL_GAP
+
+
+def _across(gutter: float | None, box: Rect, region: Rect) -> bool:
+    """Whether the two are in different columns of the page."""
+    return (
+        gutter is not None
+        and min(box.x1, region.x1) - LABEL_GAP / 2 < gutter < max(box.x0, region.x0) + LABEL_GAP / 2
+        and box.overlap_x(region) < 0
+    )
+
+
+def _clear_of(box: Rect, caption: Rect) -> Rect:
+    """A picture's blank margin often reaches under the caption."""
+    if box.gap(caption) < 0 and box.mid_y < caption.y0:
+        return box._replace(y1=caption.y0)
+    return box

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from papers.extraction.document import open_pdf
 from papers.extraction.geometry import Rect
-from papers.extraction.page import Picture, read_graphics
+from papers.extraction.graphics import Picture, read_pictures
 from papers.proposals import Box, FigureImages
 
 Pixels = NDArray[np.uint8]
@@ -43,7 +43,7 @@ def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[Figure
     with open_pdf(path) as document:
         for number, corners in places:
             page, box = document[number - 1], Rect(*corners)
-            pictures = [picture for picture in read_graphics(page, pymupdf.Identity)[0] if picture.box.gap(box) < 0]
+            pictures = [picture for picture in read_pictures(page, pymupdf.Identity) if picture.box.gap(box) < 0]
             scale = min(
                 max(_native_scale(pictures), FIGURE_LEAST_DPI / POINTS_PER_INCH), FIGURE_LONGEST_SIDE / box.long_side
             )

@@ -1,29 +1,23 @@
 """Where tables are, so that none is taken into the figure next to it."""
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.page import Page
+from papers.extraction.graphics import Graphics, is_rule
 from papers.extraction.paragraphs import Kind, Paragraph
 
-RULE_THICKNESS = 2.5
-SHORTEST_RULE = 20
 CAPTION_GAP = 28
 ROW_GAP = 11
 SMALLEST_PICTURE = 20
 
 
-def is_rule(mark: Rect) -> bool:
-    return mark.height < RULE_THICKNESS and mark.width > SHORTEST_RULE
-
-
-def find_tables(page: Page, paragraphs: list[Paragraph]) -> list[Rect]:
+def find_tables(graphics: Graphics, paragraphs: list[Paragraph]) -> list[Rect]:
     """Each table is the run of text and rules that touches a table caption, from above or from below."""
     captions = [paragraph.box for paragraph in paragraphs if paragraph.kind is Kind.TABLE_CAPTION]
     if not captions:
         return []
-    rules = [mark for mark in page.marks if is_rule(mark)]
+    rules = [mark for mark in graphics.marks if is_rule(mark)]
     cells = [line.box for paragraph in paragraphs if paragraph.kind is Kind.OTHER for line in paragraph.lines]
     stops = [paragraph.box for paragraph in paragraphs if paragraph.kind is not Kind.OTHER]
-    stops += [picture.box for picture in page.pictures if picture.box.short_side > SMALLEST_PICTURE]
+    stops += [picture for picture in graphics.pictures if picture.short_side > SMALLEST_PICTURE]
     tables = []
     for caption in captions:
         below = _table_below(caption, rules, cells, stops)
@@ -42,7 +36,7 @@ def _table_below(caption: Rect, rules: list[Rect], cells: list[Rect], stops: lis
     for box in sorted(below(rules + cells), key=lambda box: box.y0):
         if box.y0 > reach or box.mid_y > limit:
             break
-        reach = max(reach if taken else 0 * reach + box.y1, box.y1 + ROW_GAP)
+        reach = max(reach if taken else box.y1, box.y1 + ROW_GAP)
         taken.append(box)
     ruled = [box for box in taken if is_rule(box)]
     if not ruled:

@@ -27,7 +27,6 @@ class Word:
     box: Rect
     upright: bool = True
     """False for text that runs up or down the page."""
-    bold: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,22 @@ class Canvas:
 
     def window(self, box: Rect) -> tuple[slice, slice]:
         """The rows and columns of the pixels in a box."""
-        x0, y0, x1, y1 = (max(round(edge), 0) for edge in box.moved(-self.box.x0, -self.box.y0).scaled(self.scale))
-        return slice(y0, y1), slice(x0, x1)
+        x, y, scale = self.box.x0, self.box.y0, self.scale
+        rows = slice(max(round((box.y0 - y) * scale), 0), max(round((box.y1 - y) * scale), 0))
+        return rows, slice(max(round((box.x0 - x) * scale), 0), max(round((box.x1 - x) * scale), 0))
 
     def from_pixels(self, x: int, y: int, width: int, height: int) -> Rect:
-        return Rect(x, y, x + width, y + height).scaled(1 / self.scale).moved(self.box.x0, self.box.y0)
+        left, top = self.box.x0 + x / self.scale, self.box.y0 + y / self.scale
+        return Rect(left, top, left + width / self.scale, top + height / self.scale)
+
+    def band(self, box: Rect, start: int, end: int, *, side_by_side: bool) -> Rect:
+        """The part of a box between two of its columns of pixels, or two of its rows."""
+        rows, columns = self.window(box)
+        if side_by_side:
+            band = self.from_pixels(columns.start + start, rows.start, end - start, rows.stop - rows.start)
+        else:
+            band = self.from_pixels(columns.start, rows.start + start, columns.stop - columns.start, end - start)
+        return band.clipped(box)
 
     def trimmed(self, box: Rect, ink: Mask) -> Rect | None:
         """The box without its blank margins, or None if it is all blank."""

@@ -1,19 +1,20 @@
-"""Cuts a bitmap into tiles, along blank gutters and along the seams of tiles that touch."""
+"""Cuts a bitmap into tiles, along blank gutters."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import product
 
+import cv2
 import numpy as np
 
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.canvas import Canvas, Mask
-from papers.extraction.panels.seams import even_seams, lone_seams, seam_strength
 
-SMALLEST_TILE = 9.0
+SMALLEST_TILE = 7.0
 """In points."""
 THICKEST_LINE = 2.5
 GUTTER_INK = 0.015
 """A gutter between solid tiles may be crossed by this share of ink: an arrow, a leader line, noise."""
+ALL_INK = 0.999
 SOLID_FILL, SOLID_EDGE = 0.8, 0.85
 FRAGMENT_SHARE = 0.35
 """Beside a piece, one that is thinner than this share of it is a part of the same object."""
@@ -26,11 +27,11 @@ class Cutter:
     """Without lettering."""
 
     def cut(self, box: Rect, *, objects: bool) -> list[Rect]:
-        """The tiles in a box. With `objects`, shapes that stand apart on white are tiles too, and not only rectangles."""
+        """The tiles in a box. With `objects`, shapes that stand apart on white count too, and not only rectangles."""
         trimmed = self.canvas.trimmed(box, self.ink)
         if not trimmed or trimmed.short_side < SMALLEST_TILE:
             return []
-        pieces = self._at_gutters(trimmed, objects=objects) or self._at_seams(trimmed)
+        pieces = self._at_gutters(trimmed, objects=objects)
         return [tile for piece in pieces for tile in self.cut(piece, objects=objects)] or [trimmed]
 
     def is_solid(self, box: Rect) -> bool:
@@ -43,30 +44,33 @@ class Cutter:
         return bool(straight >= 3 or (straight >= 1 and np.count_nonzero(ink) > SOLID_FILL * ink.size))
 
     def _at_gutters(self, box: Rect, *, objects: bool) -> list[Rect]:
-        for tolerance in (0, GUTTER_INK):
-            for side_by_side in (False, True):
-                bands = self._bands(box, tolerance, side_by_side=side_by_side)
-                if len(bands) > 1 and (pieces := self._pieces(bands, objects=objects, side_by_side=side_by_side)):
-                    if hull(pieces) != box or len(pieces) > 1:
-                        return pieces
+        ink = self.ink[self.canvas.window(box)]
+        if cv2.countNonZero(ink) > ALL_INK * ink.size:
+            return []
+        for tolerance, side_by_side in product((0, GUTTER_INK), (False, True)):
+            bands = self._bands(box, tolerance, side_by_side=side_by_side)
+            pieces = self._pieces(bands, objects=objects and not tolerance, side_by_side=side_by_side)
+            if len(pieces) > 1 or (pieces and pieces[0].area < 0.99 * box.area):
+                return pieces
         return []
 
     def _bands(self, box: Rect, tolerance: float, *, side_by_side: bool) -> list[Rect]:
-        """The parts between blank columns or blank rows."""
-        rows, columns = self.canvas.window(box)
-        inked = self.ink[rows, columns].mean(axis=0 if side_by_side else 1, dtype=np.float32) > tolerance
-        edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
-        if len(edges) < 2:
+        """The parts between blank columns or blank rows, if there are several."""
+        ink = self.ink[self.canvas.window(box)]
+        axis = 0 if side_by_side else 1
+        inked = cv2.reduce(ink, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() > tolerance * ink.shape[axis]
+        if inked.all():
             return []
-        bands = (self._slice(box, start, end, side_by_side=side_by_side) for start, end in edges.tolist())
-        return [trimmed for band in bands if (trimmed := self.canvas.trimmed(band, self.ink))]
+        edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
+        bands = (self.canvas.band(box, start, end, side_by_side=side_by_side) for start, end in edges.tolist())
+        return [trimmed for band in bands if (trimmed := self.canvas.trimmed(band, self.ink))] if len(edges) > 1 else []
 
     def _pieces(self, bands: list[Rect], *, objects: bool, side_by_side: bool) -> list[Rect]:
         def thickness(band: Rect) -> float:
             return band.width if side_by_side else band.height
 
-        extent = hull(bands)
-        bands = [band for band in bands if not _is_dividing_line(band, extent)]
+        extent = hull(bands) if bands else None
+        bands = [band for band in bands if extent and not _is_dividing_line(band, extent)]
         if not bands:
             return []
         largest = max(bands, key=thickness)
@@ -93,28 +97,6 @@ class Cutter:
             part for part in self._bands(band, 0, side_by_side=not side_by_side) if part.short_side > SMALLEST_TILE
         ]
         return bool(parts) and sum(map(self.is_solid, parts)) > len(parts) / 2
-
-    def _at_seams(self, box: Rect) -> list[Rect]:
-        pixels = self.canvas.pixels[self.canvas.window(box)]
-        smallest = round(SMALLEST_TILE * self.canvas.scale)
-        across = {True: seam_strength(pixels), False: seam_strength(np.ascontiguousarray(pixels.swapaxes(0, 1)))}
-        options = []
-        for side_by_side, strength in across.items():
-            length = len(across[not side_by_side])
-            if seams := even_seams(strength, length, smallest) or lone_seams(strength, smallest):
-                options.append((strength[seams].mean(), side_by_side, [0, *seams, len(strength)]))
-        if not options:
-            return []
-        _, side_by_side, edges = max(options)
-        return [self._slice(box, start, end, side_by_side=side_by_side) for start, end in pairwise(edges)]
-
-    def _slice(self, box: Rect, start: int, end: int, *, side_by_side: bool) -> Rect:
-        rows, columns = self.canvas.window(box)
-        if side_by_side:
-            band = self.canvas.from_pixels(columns.start + start, rows.start, end - start, rows.stop - rows.start)
-        else:
-            band = self.canvas.from_pixels(columns.start, rows.start + start, columns.stop - columns.start, end - start)
-        return band.clipped(box)
 
 
 def _is_dividing_line(band: Rect, extent: Rect) -> bool:

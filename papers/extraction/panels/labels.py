@@ -19,44 +19,52 @@ class Label:
     text: str
     box: Rect
     upright: bool
-    bold: bool
 
 
 def build_labels(lines: list[list[Word]], tiles: list[Rect]) -> list[Label]:
     labels = []
     for upright in (True, False):
-        turn = (lambda box: box) if upright else Rect.transposed
-        turned_tiles = [turn(tile) for tile in tiles]
-        words = [
-            [Word(w.text, turn(w.box), upright, w.bold) for w in line] for line in lines if line[0].upright == upright
-        ]
-        phrases = [part for phrase in _phrases(words) for part in _part_by_tile(phrase, turned_tiles)]
-        for stack in _stacks(phrases, turned_tiles):
-            members = [word for phrase in stack for word in phrase]
-            text = re.sub(r"(?<=\w-) (?=\w)| (?=/\w)", "", " ".join(word.text for word in members))
-            labels.append(Label(text, turn(_extent(members)), upright, all(word.bold for word in members)))
+        turned = [_level(tile, upright=upright) for tile in tiles]
+        phrases = [part for phrase in _phrases(lines, upright=upright) for part in _part_by_tile(phrase, turned)]
+        for stack in _stacks(phrases, turned):
+            words = [word for phrase in stack for word in phrase]
+            text = re.sub(r"(?<=\w-) (?=\w)| (?=/\w)", "", " ".join(word.text for word in words))
+            labels.append(Label(text, _level(_extent(words), upright=upright), upright))
     return labels
+
+
+def phrase_boxes(lines: list[list[Word]]) -> list[Rect]:
+    """Where the text is, before anything is known of the tiles."""
+    return [
+        _level(_extent(phrase), upright=upright)
+        for upright in (True, False)
+        for phrase in _phrases(lines, upright=upright)
+    ]
+
+
+def _level(box: Rect, *, upright: bool) -> Rect:
+    """To the frame in which text of this direction is level, or back."""
+    return box if upright else box.transposed()
 
 
 def _extent(words: list[Word]) -> Rect:
     return hull(word.box for word in words)
 
 
-def _phrases(lines: list[list[Word]]) -> list[list[Word]]:
+def _phrases(lines: list[list[Word]], *, upright: bool) -> list[list[Word]]:
     phrases: list[list[Word]] = []
-    for word in (word for line in lines for word in line):
-        last = phrases[-1][-1].box if phrases else None
-        height = max(last.height, word.box.height) if last else 0
-        if (
-            last
-            and last.overlap_y(word.box) > 0.4 * min(last.height, word.box.height)
-            and -last.overlap_x(word.box) < LABEL_GAP * height
-            and not KEY.match(word.text)
-        ):
-            phrases[-1].append(word)
+    for word in (word for line in lines for word in line if word.upright == upright):
+        levelled = Word(word.text, _level(word.box, upright=upright))
+        if phrases and _follows(phrases[-1][-1].box, levelled.box) and not KEY.match(word.text):
+            phrases[-1].append(levelled)
         else:
-            phrases.append([word])
+            phrases.append([levelled])
     return phrases
+
+
+def _follows(last: Rect, box: Rect) -> bool:
+    lower, taller = sorted((last.height, box.height))
+    return last.overlap_y(box) > 0.4 * lower and -last.overlap_x(box) < LABEL_GAP * taller
 
 
 def _part_by_tile(phrase: list[Word], tiles: list[Rect]) -> list[list[Word]]:

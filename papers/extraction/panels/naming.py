@@ -29,7 +29,6 @@ class Name:
     text: str
     box: Rect
     likelihood: float
-    bold: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
     key, text = split_label(label.text)
     text = text or keyed.get(key, "")
     if text:
-        return Name(text, label.box, methods.likelihood(text), label.bold)
+        return Name(text, label.box, methods.likelihood(text))
     return None
 
 

@@ -14,14 +14,14 @@ from papers.proposals import PanelProposal, Role
 MOST_PANELS = 400
 
 
-def propose_panels(canvas: Canvas, caption: str, methods: Methods, *, ocr: bool) -> list[PanelProposal]:
+def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> list[PanelProposal]:
     """In reading order, with boxes in the canvas's frame."""
     tiles, strips = find_tiles(canvas)
     if not 0 < len(tiles) <= MOST_PANELS:
         return []
     tiles = [tiles[index] for row in rows_of(tiles) for index in row]
     reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
-    if ocr and strips and len(tiles) > 1 and reading.score < CONVINCING:
+    if strips and len(tiles) > 1 and reading.score < CONVINCING:
         lines = canvas.lines + read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip.box, tiles)))
         reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
     likeness = Likeness(canvas, tiles)

@@ -6,40 +6,61 @@ from numpy.typing import NDArray
 
 from papers.extraction.render import Pixels
 
-STEP = 10
-"""The least change of brightness, out of 255, that counts as an edge."""
-EVEN_SEAM, LONE_SEAM = 0.5, 0.82
+Profile = NDArray[np.float32]
+"""A value for each column of a picture."""
+
+STEP, RIDGE = 4, 8
+"""The least change of brightness, out of 255, that counts as an edge and as a drawn line."""
+RIDGE_DISCOUNT = 0.85
+MANY_SEAMS, ONE_SEAM, LONE_SEAM = 0.42, 0.58, 0.72
 """The share of its length along which a seam must show: less where seams divide a picture into equal parts."""
 MOST_PARTS = 16
 NARROWEST_PART = 0.3
 """Of equal parts, as a share of the seam's length."""
+_NEIGHBOURS = np.array([[0.5, 0.5, 0, 0, 0, 0.5, 0.5]], np.float32)
 
 
-def seam_strength(pixels: Pixels) -> NDArray[np.float64]:
-    """For each boundary between two columns, the share of rows in which it is a sharper edge than its neighbours."""
+def seam_strength(pixels: Pixels) -> Profile:
+    """For each column, the share of rows in which it is a sudden change or a thin line."""
+    red, green, blue = cv2.split(pixels)
     # A seam rarely falls on the pixel grid, so it is measured across two pixels.
-    change = cv2.absdiff(pixels[:, 2:], pixels[:, :-2])
-    change = cv2.max(cv2.max(change[..., 0], change[..., 1]), change[..., 2])
-    padded = cv2.copyMakeBorder(change, 0, 0, 4, 4, cv2.BORDER_CONSTANT, value=0)
-    calmer_side = cv2.min(padded[:, :-8], padded[:, 8:])
-    sharp = cv2.subtract(change, cv2.add(calmer_side, calmer_side // 2)) >= STEP
-    return np.pad(np.asarray(sharp.mean(axis=0), np.float64), 1)
+    changes = [cv2.absdiff(plane[:, 2:], plane[:, :-2]) for plane in (red, green, blue)]
+    change = cv2.max(cv2.max(changes[0], changes[1]), changes[2])
+    twice_the_usual = cv2.filter2D(change, -1, _NEIGHBOURS)
+    strength = np.pad(_share_over(cv2.subtract(change, twice_the_usual), STEP), 1)
+    darkest, lightest = cv2.min(cv2.min(red, green), blue), cv2.max(cv2.max(red, green), blue)
+    # White, black and coloured lines.
+    for plane in (darkest, cv2.bitwise_not(lightest), cv2.subtract(lightest, darkest)):
+        ridge = cv2.subtract(plane[:, 2:-2], cv2.max(plane[:, :-4], plane[:, 4:]))
+        strength[2:-2] = np.maximum(strength[2:-2], RIDGE_DISCOUNT * _share_over(ridge, RIDGE))
+    return strength
 
 
-def even_seams(strength: NDArray[np.float64], length: int, smallest: int) -> list[int]:
+def pooled(profiles: list[Profile]) -> Profile:
+    """Pictures of one size are made the same way: their seams agree, and the edges in their scenes do not."""
+    width = min(map(len, profiles))
+    widened = [cv2.dilate(profile[None, :width], np.ones((1, 3), np.uint8))[0] for profile in profiles]
+    # The plain mean breaks ties in favour of the middle of a seam.
+    return np.asarray(
+        0.99 * np.mean(widened, axis=0) + 0.01 * np.mean([p[:width] for p in profiles], axis=0), np.float32
+    )
+
+
+def even_seams(strength: Profile, length: int, smallest: int) -> list[int]:
     """The seams that divide the picture into the most equal parts, if it has any."""
     width = len(strength)
     most = min(MOST_PARTS, int(width / max(smallest, NARROWEST_PART * length)))
+    usual = float(np.median(strength))
     for parts in range(most, 1, -1):
-        seams = [strongest_near(strength, width * part / parts, 2 + width / 250) for part in range(1, parts)]
+        seams = [strongest_near(strength, width * part / parts, 1.5 + width / 250) for part in range(1, parts)]
         found = strength[seams]
-        needed = EVEN_SEAM if parts > 2 else (EVEN_SEAM + LONE_SEAM) / 2
-        if found.mean() >= needed and found.min() >= needed / 2 and found.mean() > 2.5 * np.median(strength):
+        needed = max(MANY_SEAMS if parts > 2 else ONE_SEAM, 2.5 * usual)
+        if found.mean() >= needed and found.min() >= max(0.6 * needed, 0.4 * found.max()):
             return seams
     return []
 
 
-def lone_seams(strength: NDArray[np.float64], smallest: int) -> list[int]:
+def lone_seams(strength: Profile, smallest: int) -> list[int]:
     """Unmistakable seams anywhere, such as the one between a picture and the magnified strip under it."""
     seams: list[int] = []
     for at in np.argsort(-strength, kind="stable")[: np.count_nonzero(strength >= LONE_SEAM)]:
@@ -48,8 +69,12 @@ def lone_seams(strength: NDArray[np.float64], smallest: int) -> list[int]:
     return sorted(seams)
 
 
-def strongest_near(strength: NDArray[np.float64], position: float, slack: float) -> int:
+def strongest_near(strength: Profile, position: float, slack: float) -> int:
     start = max(round(position - slack), 0)
     nearby = strength[start : round(position + slack) + 1]
     off_centre = np.abs(np.arange(start, start + len(nearby)) - position)
-    return start + int(np.argmax(nearby - off_centre * 1e-3))
+    return start + int(np.argmax(nearby - off_centre * 1e-4))
+
+
+def _share_over(values: cv2.typing.MatLike, level: int) -> Profile:
+    return np.asarray((values > level).mean(axis=0, dtype=np.float32))

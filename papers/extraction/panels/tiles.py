@@ -5,8 +5,10 @@ from statistics import median
 from papers.extraction.geometry import Rect
 from papers.extraction.panels.canvas import Canvas, Mask
 from papers.extraction.panels.cutting import Cutter
+from papers.extraction.panels.labels import phrase_boxes
 from papers.extraction.panels.lettering import Strip, find_lettering
 from papers.extraction.panels.pictures import visible_pictures
+from papers.extraction.panels.touching import part_touching
 
 FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
@@ -22,11 +24,14 @@ def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
     strips = find_lettering(canvas, ink)
     cutter = Cutter(canvas, _without(canvas, ink, [strip.box.grown(0.5) for strip in strips], over_paper=False))
     pictures = visible_pictures(canvas) or [canvas.box]
-    tiles = []
-    for picture in pictures:
-        tiles += cutter.cut(picture, objects=_may_hold_several(picture, pictures))
-    tiles = _without_furniture(tiles)
-    return tiles, [strip for strip in strips if not any(strip.box.share_in(tile) > 0.5 for tile in tiles)]
+    pieces = [piece for box in pictures for piece in cutter.cut(box, objects=_may_hold_several(box, pictures))]
+    heads = [box for box in phrase_boxes(canvas.lines) + [strip.box for strip in strips] if not _on_any(box, pieces)]
+    tiles = _without_furniture(part_touching(cutter, _without_furniture(pieces), heads))
+    return tiles, [strip for strip in strips if not _on_any(strip.box, tiles)]
+
+
+def _on_any(text: Rect, tiles: list[Rect]) -> bool:
+    return any(text.share_in(tile) > 0.5 for tile in tiles)
 
 
 def _may_hold_several(picture: Rect, pictures: list[Rect]) -> bool:

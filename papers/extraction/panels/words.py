@@ -5,7 +5,7 @@ from typing import Any
 import pymupdf
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.page import ASCENT, DESCENT, Page, is_bold, printable, text_lines
+from papers.extraction.page import ASCENT, DESCENT, Page, printable, text_lines
 from papers.extraction.panels.canvas import Word
 
 
@@ -37,5 +37,5 @@ def _words(raw: dict[str, Any]) -> list[Word]:
                 box = box._replace(y0=y - above, y1=y + below)
             elif raw["dir"][1] < -0.99:
                 box = box._replace(x0=x - above, x1=x + below)
-            words.append(Word(text, box, upright, is_bold(span)))
+            words.append(Word(text, box, upright))
     return words
