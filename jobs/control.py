@@ -62,7 +62,7 @@ def retry(access: Access, job: Job) -> None:
 
 def wake(queue: str) -> None:
     try:
-        app.send_task(WAKE, args=[queue], queue=queue)
+        app.send_task(WAKE, queue=queue)
     except (OperationalError, OSError) as error:
         logger.warning("Could not wake a worker (%s). The job starts when the broker is back.", error)
 

@@ -36,7 +36,11 @@ class Worker:
 
     def start(self) -> None:
         autodiscover_modules("tasks")
-        app.task(name=WAKE)(lambda queue: self.drain())
+
+        @app.task(name=WAKE)
+        def on_message() -> None:
+            self.drain()
+
         signals.worker_shutting_down.connect(self._stop, weak=False)
         keeper = threading.Thread(target=self._keep_watch, daemon=True)
         keeper.start()

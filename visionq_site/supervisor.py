@@ -12,14 +12,19 @@ from typing import Self
 
 from django.conf import settings
 
+from accounts.errors import RefusedError
+
 logger = logging.getLogger(__name__)
 SECONDS_TO_STOP = 6
 SECONDS_BETWEEN_STARTS = 2
+SECONDS_TO_SETTLE = 30
+MAX_FALSE_STARTS = 3
 
 
 class Child:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, false_starts: int = 0) -> None:
         self.name = name
+        self.false_starts = false_starts
         self.started_at = time.monotonic()
         self.process = subprocess.Popen(
             [sys.executable, "-m", "visionq_site.child", name],
@@ -51,12 +56,16 @@ class Supervisor:
 
     def revive(self) -> None:
         for index, child in enumerate(self._children):
-            if child.process.poll() is not None and time.monotonic() - child.started_at > SECONDS_BETWEEN_STARTS:
-                logger.warning(
-                    "The %s process ended with status %s; starting it again", child.name, child.process.poll()
-                )
-                child.kill()
-                self._children[index] = Child(child.name)
+            status, age = child.process.poll(), time.monotonic() - child.started_at
+            if status is None or age < SECONDS_BETWEEN_STARTS:
+                continue
+            # A negative status is a signal from outside, which says nothing about the next start.
+            false_starts = child.false_starts + 1 if status >= 0 and age < SECONDS_TO_SETTLE else 0
+            if false_starts >= MAX_FALSE_STARTS:
+                raise RefusedError(f"The {child.name} process cannot start; the cause is above.")
+            logger.warning("The %s process ended with status %s; starting it again", child.name, status)
+            child.kill()
+            self._children[index] = Child(child.name, false_starts)
 
     def __exit__(self, *error: object) -> None:
         deadline = time.monotonic() + SECONDS_TO_STOP
