@@ -5,9 +5,11 @@ import os
 import socket
 import threading
 import uuid
+import warnings
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import close_old_connections
 from django.db.models.functions import Now
@@ -36,6 +38,8 @@ class Worker:
 
     def start(self) -> None:
         autodiscover_modules("tasks")
+        # Celery's advice against running as root names an option that this command does not have.
+        warnings.simplefilter("ignore", SecurityWarning)
 
         @app.task(name=WAKE)
         def on_message() -> None:

@@ -32,6 +32,7 @@ class Child:
             cwd=settings.DATA_DIR,
             env={**os.environ, "VISIONQ_DATA_DIR": str(settings.DATA_DIR)},
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # Only banners go there; logs go to stderr.
             # Ctrl-C reaches only the supervisor, and the child's own children can be ended with it.
             start_new_session=True,
         )
