@@ -1,0 +1,1 @@
+"""The editor: its pages, its endpoints and what they send."""

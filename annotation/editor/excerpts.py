@@ -1,0 +1,62 @@
+"""The paper's sentences that an annotator chooses claims from, with the paragraphs that give them context."""
+
+import re
+
+import msgspec
+
+from annotation.content import Content
+from papers.models import Figure, Passage
+from papers.proposals import Box
+from papers.text import letters
+
+MAX_RESULTS = 30
+SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bFig\.)(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.) (?=[A-Z(])")
+
+
+class Excerpt(msgspec.Struct):
+    text: str
+    page: int | None
+    box: Box | None
+    source: str = ""
+
+
+class Excerpts(msgspec.Struct):
+    excerpts: list[Excerpt]
+    passages: list[Excerpt]
+
+
+def offered_excerpts(figure: Figure, content: Content) -> Excerpts:
+    """The proposed claims, best first, and then the caption, which is often all that there is."""
+    excerpts = [Excerpt(claim.text, claim.page, claim.box) for claim in figure.proposed.claims]
+    passages = _passages_of(figure)
+    if figure.caption and figure.caption not in (excerpt.text for excerpt in excerpts):
+        placed = next((passage for passage in passages if passage.text == figure.caption), None)
+        excerpts.append(placed or Excerpt(figure.caption, figure.page, None, "The caption"))
+    texts = [excerpt.text for excerpt in excerpts] + [claim.text for claim in content.claims]
+    return Excerpts(excerpts, [passage for passage in passages if any(text in passage.text for text in texts)])
+
+
+def search_paper(figure: Figure, query: str) -> Excerpts:
+    """The sentences that have every word of the query, from the figure's page outwards."""
+    words = [word for word in map(letters, query.split()) if word]
+
+    def matches(text: str) -> bool:
+        reduced = letters(text)
+        return bool(words) and all(word in reduced for word in words)
+
+    passages = [passage for passage in _passages_of(figure) if matches(passage.text)]
+    passages.sort(key=lambda passage: abs((passage.page or 0) - (figure.page or 0)))
+    excerpts = [
+        Excerpt(sentence, passage.page, passage.box)
+        for passage in passages
+        for sentence in SENTENCE_BREAK.split(passage.text)
+        if matches(sentence)
+    ][:MAX_RESULTS]
+    return Excerpts(excerpts, [passage for passage in passages if any(each.text in passage.text for each in excerpts)])
+
+
+def _passages_of(figure: Figure) -> list[Excerpt]:
+    if figure.document_id is None:
+        return []
+    rows = Passage.objects.filter(document=figure.document_id).values_list("text", "page", "box")
+    return [Excerpt(text, page, box) for text, page, box in rows]

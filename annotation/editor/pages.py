@@ -1,0 +1,34 @@
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts.access import Access, project_view
+from annotation.editor.access import require_visible, sheets_with_figures
+from annotation.editor.payloads import codebook_payload, sheet_payload
+from annotation.models import Sheet
+from annotation.queue import next_sheet
+
+RECENT_SHEETS = 10
+
+
+@project_view()
+def annotate(request: HttpRequest, access: Access) -> HttpResponse:
+    if upcoming := next_sheet(access):
+        return redirect("sheet", access.project.slug, upcoming.pk)
+    own = sheets_with_figures().filter(project=access.project, author=access.user).defer("content")
+    context = {
+        "has_figures": access.project.figures.exists(),
+        "has_submitted": own.filter(state=Sheet.State.SUBMITTED).exists(),
+        "recent": own.order_by("-pk")[:RECENT_SHEETS],
+    }
+    return render(request, "annotation/editor_empty.html", context)
+
+
+@never_cache  # The Back button would otherwise open an old revision.
+@project_view()
+def sheet(request: HttpRequest, access: Access, sheet_id: int) -> HttpResponse:
+    found = get_object_or_404(sheets_with_figures(), project=access.project, pk=sheet_id)
+    require_visible(access, found)
+    opening = {"sheet": sheet_payload(access, found), "codebook": codebook_payload(access.project)}
+    return render(request, "annotation/editor.html", {"opening": msgspec.to_builtins(opening)})

@@ -1,0 +1,118 @@
+// Opening a sheet, and the ways of leaving it.
+
+import { askSheet } from "../api.js";
+import { keysOf } from "../content/parts.js";
+import { edit, endGesture } from "../history.js";
+import { draftsOf } from "../saving/drafts.js";
+import { Saver } from "../saving/sync.js";
+import { FRESH, set, state, tell } from "../store.js";
+import { chooseExamples, openPointsByKey } from "./points.js";
+
+/** @type {HTMLImageElement[]} Held so that the browser keeps them decoded. */
+let preloaded = [];
+
+/** @param {Sheet} sheet */
+export function openSheet(sheet) {
+  const saver = new Saver(sheet, (changes) => state.saver === saver && set(changes));
+  const { content, passages, saved } = sheet;
+  const suggestedLeaves = new Map(Object.entries(sheet.suggested_leaves));
+  set({
+    ...FRESH,
+    sheet,
+    saver,
+    content,
+    passages,
+    suggestedLeaves,
+    saved,
+    saving: { status: "saved" },
+    past: [],
+    future: [],
+  });
+  endGesture();
+  const recovered = saver.recover();
+  if (recovered) {
+    set({ content: recovered });
+    tell("Edits that had not reached the server were found in this browser, and are back.");
+  }
+  set({ strays: draftsOf(sheet.draft_owner).filter(({ url }) => url !== sheet.urls.page) });
+  const returned = state.content.points.find(({ key }) => saved.reviews[key]?.state === "returned");
+  const first = returned ?? (sheet.editable ? undefined : state.content.points[0]);
+  if (first) openPointsByKey([first.key]);
+  else chooseExamples(keysOf(state.content.examples).slice(0, 1));
+  window.history.replaceState(null, "", sheet.urls.page);
+  document.title = `${sheet.figure.label} · ${sheet.paper_title}`;
+}
+
+/** Called once the open figure is on screen, so that it never waits behind the next one. */
+export function preloadNextFigure() {
+  const fetched = state.sheet.upcoming_images.map((src) => Object.assign(new Image(), { src }));
+  preloaded = [...preloaded.slice(-2), ...fetched];
+}
+
+/** @param {State} state */
+export async function followCodebook({ saved, codebook }) {
+  if (saved.codebook_version <= codebook.version) return;
+  const current = await askSheet("codebook/", { quiet: true });
+  if (current) set({ codebook: current });
+}
+
+export async function submit() {
+  if (await leave("submit/", {})) return tell("Submitted. This is the next figure.");
+  const blocked = state.saved.findings.find(({ severity }) => severity === "blocks");
+  if (blocked) openPointsByKey([blocked.point]);
+}
+
+/** @param {string} reason @param {boolean} notComparison */
+export async function skip(reason, notComparison) {
+  if (await leave("skip/", { reason, not_comparison: notComparison })) tell("Set aside. This is the next figure.");
+}
+
+/** Nothing is handed in before the server has every edit, and the page is inert until it answers. @param {string} path @param {object} body */
+async function leave(path, body) {
+  if (state.leaving) return false;
+  set({ leaving: true, dialog: null });
+  const { saver, sheet } = state;
+  const saved = await saver.flush();
+  const answer = saved && (await askSheet(path, { post: { ...body, revision: saver.revision } }));
+  set({ leaving: false });
+  if (!saved) tell("Not yet: your edits have not reached the server.");
+  else if (answer?.next) openSheet(answer.next);
+  else if (answer) location.assign(sheet.urls.queue);
+  return Boolean(answer?.next);
+}
+
+export async function showHistory() {
+  await state.saver.flush();
+  const revisions = await askSheet("revisions/");
+  if (!revisions) return;
+  set({ revisions, revision: null, dialog: "history" });
+  await showRevision(revisions[0].number);
+}
+
+/** @param {number} number */
+export async function showRevision(number) {
+  const content = await askSheet(`revisions/${number}/`);
+  if (content) set({ revision: { number, content } });
+}
+
+/** Restoring is an edit like any other, so it loses nothing and can be undone. */
+export function restoreRevision() {
+  const { revision } = state;
+  set({ dialog: null });
+  if (revision && edit(revision.content)) tell(`Revision ${revision.number} is restored.`);
+}
+
+/** This tab's version is saved first either way, so that the history has both. @param {boolean} keepMine */
+export async function settleConflict(keepMine) {
+  const { conflict, saver } = state;
+  if (!conflict) return;
+  set({ conflict: null, dialog: null });
+  if (!(await saver.overrule(conflict.saved.revision))) return;
+  if (!keepMine) edit(conflict.content);
+  tell("Settled. The other version is in the history.");
+}
+
+export function discardEdits() {
+  state.saver.discard();
+  location.reload();
+}

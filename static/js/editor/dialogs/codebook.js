@@ -1,0 +1,98 @@
+// Choosing a leaf or a reason code from the whole codebook.
+
+import { changeOpenPoints, chooseLeaf, chooseReason } from "../actions/points.js";
+import { find } from "../content/parts.js";
+import { h, withValue } from "../dom.js";
+import { clamp } from "../figure/geometry.js";
+import { set } from "../store.js";
+import { scrollTo } from "../views/controls.js";
+import { definition } from "../views/point.js";
+
+/** @param {State} state */
+export const leafPicker = (state) => picker(state, state.codebook.leaves, chooseLeaf);
+
+/** @param {State} state */
+export const runnerUpPicker = (state) =>
+  picker(state, state.codebook.leaves, (key) =>
+    changeOpenPoints(({ leaf }) => ({ runner_up: key === leaf ? null : key })),
+  );
+
+/** @param {State} state */
+export const reasonPicker = (state) => picker(state, state.codebook.reasons, chooseReason);
+
+/** @param {State} state @param {(Entry | Leaf)[]} entries @param {(key: Key) => void} take */
+function picker({ codebook, query, cursor }, entries, take) {
+  const found = search(entries, query);
+  const current = found[cursor];
+  const axisOf = (/** @type {Entry | Leaf | undefined} */ entry) =>
+    entry && "axis" in entry ? find(codebook.axes, entry.axis)?.name : undefined;
+  const choose = (/** @type {Key} */ key) => {
+    take(key);
+    set({ dialog: null });
+  };
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) set({ cursor: clamp(cursor + step, 0, found.length - 1) });
+    else if (event.key === "Enter" && current) choose(current.key);
+    else return;
+    event.preventDefault();
+    scrollTo(".ed-picker [aria-selected=true]");
+  };
+  const option = (/** @type {Entry} */ entry, /** @type {number} */ index) =>
+    h(
+      "li.ed-option",
+      {
+        id: `option-${entry.key}`,
+        role: "option",
+        "aria-selected": entry === current,
+        onclick: () => choose(entry.key),
+        onmousemove: () => set({ cursor: index }),
+      },
+      entry.name,
+      h("small", null, axisOf(entry)),
+    );
+  return h(
+    "div.ed-picker",
+    null,
+    h("input.ed-field", {
+      role: "combobox",
+      "aria-label": "Search the codebook",
+      "aria-controls": "options",
+      "aria-expanded": true,
+      "aria-activedescendant": current && `option-${current.key}`,
+      placeholder: "Type a name, or a word from the claim",
+      autofocus: true,
+      value: query,
+      oninput: withValue((typed) => set({ query: typed, cursor: 0 })),
+      onkeydown,
+    }),
+    h("ul.ed-options", { id: "options", key: query, role: "listbox", "aria-label": "Matches" }, found.map(option)),
+    h(
+      "div.ed-definition",
+      null,
+      current ? h("h3", null, current.name) : h("p", null, "Nothing matches. Try a shorter word."),
+      current &&
+        ("axis" in current
+          ? [definition(codebook, current, choose), h("p.ed-hint", null, `A judge is asked: ${current.question}`)]
+          : h("p", null, current.definition)),
+    ),
+  );
+}
+
+/** Names match by their start, by any part, or with letters left out; then cues and definitions. @template {Entry | Leaf} T @param {T[]} entries @param {string} query */
+function search(entries, query) {
+  const typed = query.trim().toLowerCase();
+  const scattered = new RegExp([...typed.replace(/[^\p{L}\p{N}]/gu, "")].join(".{0,4}") || "^$");
+  const rank = (/** @type {T} */ entry) => {
+    const name = entry.name.toLowerCase();
+    const cues = "cues" in entry ? entry.cues : [];
+    return [
+      name.startsWith(typed),
+      name.includes(typed),
+      cues.some((cue) => cue.startsWith(typed) || typed.startsWith(cue)),
+      scattered.test(name),
+      entry.definition.toLowerCase().includes(typed),
+    ].indexOf(true);
+  };
+  return entries.filter((entry) => rank(entry) >= 0).sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,204 @@
+// The open data point: who wins over whom, and in what way.
+
+import * as points from "../actions/points.js";
+import { COMMANDS } from "../commands.js";
+import { exampleNumber, find, keysOf, methodName, pick, tilesOf } from "../content/parts.js";
+import { isSuggested } from "../content/points.js";
+import { h, withValue } from "../dom.js";
+import { set } from "../store.js";
+import { button, chip, commandButton, commandIcon, heading, icon, kbd, select } from "./controls.js";
+import { findingsOf, findingText, REVIEWS } from "./findings.js";
+
+/** @param {State} state */
+export function pointForm(state) {
+  const open = points.openPoints(state);
+  const [point] = open;
+  if (!point) return [];
+  const numbers = open.map(({ example }) => exampleNumber(state.content, example)).join(", ");
+  const about =
+    open.length === 1 ? `Example ${numbers}` : point.scope === "figure" ? "All examples" : `Examples ${numbers}`;
+  const review = state.saved.reviews[point.key];
+  const confirmed = open.every((each) => each.confirmed);
+  return [
+    heading(
+      3,
+      "Data point",
+      h("span.ed-badge", null, about),
+      state.sheet.editable && commandIcon(state, COMMANDS.removePoint, "trash"),
+    ),
+    h(
+      "div.ed-point-body",
+      { tabindex: state.sheet.editable ? null : 0 },
+      review &&
+        h(
+          "p.ed-review",
+          { "data-state": review.state },
+          h("strong", null, REVIEWS[review.state].name),
+          ` ${review.note} ${state.sheet.editable ? REVIEWS[review.state].advice : ""}`,
+        ),
+      h(
+        "fieldset.ed-form",
+        { disabled: !state.sheet.editable },
+        point.reason ? reasonRows(state, point) : [verdictRows(state, open), leafRows(state, point)],
+      ),
+    ),
+    h("div.ed-findings", { "aria-live": "polite" }, findingsOf(state, open).slice(0, 2).map(findingText)),
+    state.sheet.editable &&
+      h(
+        "div.ed-actions",
+        null,
+        commandButton(state, COMMANDS.reason, ["Out of scope", kbd("R")]),
+        commandButton(state, COMMANDS.confirm, [confirmed ? "Next" : "Confirm", kbd("Enter")], {
+          class: points.missingChoice(open) || confirmed ? "ed-button" : "ed-primary",
+        }),
+      ),
+  ];
+}
+
+/** @param {string} label @param {...Child} controls */
+const row = (label, ...controls) => [
+  h("span.ed-label", { "aria-hidden": true }, label),
+  h("div.ed-chips", { role: "group", "aria-label": label }, controls),
+];
+
+/** @param {State} state @param {Point[]} open */
+function verdictRows(state, open) {
+  const { content } = state;
+  const [{ winner }] = open;
+  const rivals = open.flatMap((point) => point.rivals);
+  // A method that was chosen and is no longer an output stays listed, so that it can be dropped.
+  const keys = keysOf(pick(content.methods, [...keysOf(points.outputsOf(state)), ...rivals, winner ?? ""]));
+  const rival = (/** @type {Key} */ key) =>
+    chip(methodName(content, key), rivals.includes(key), () => points.toggleRival(key));
+  return [
+    row(
+      "Winner",
+      select(
+        "Winner",
+        winner ?? "",
+        keys.map((key) => [key, methodName(content, key)]),
+        points.chooseWinner,
+      ),
+      winner && open.some(isSuggested) && h("span.ed-badge.is-suggested", null, "Suggested"),
+    ),
+    row("Rivals", keys.filter((key) => key !== winner).map(rival)),
+    tileRow(content, open[0], keys),
+  ];
+}
+
+/** Offered only where the methods have more than one tile each. @param {Content} content @param {Point} point @param {Key[]} methods */
+function tileRow(content, point, methods) {
+  const choices = [false, true].flatMap((zoom) => {
+    const most = Math.max(0, ...methods.map((key) => tilesOf(content, key, { example: point.example, zoom }).length));
+    return Array.from({ length: most }, (_, tile) => ({
+      zoom,
+      tile,
+      name: `${zoom ? "Zoom" : "Main"}${most > 1 ? ` ${tile + 1}` : ""}`,
+    }));
+  });
+  const isChosen = (/** @type {(typeof choices)[number]} */ { zoom, tile }) =>
+    point.zoom === zoom && point.tile === tile;
+  if (choices.every(isChosen)) return null;
+  return row(
+    "Tiles",
+    choices.map((choice) =>
+      chip(choice.name, isChosen(choice), () =>
+        points.changeOpenPoints(() => ({ zoom: choice.zoom, tile: choice.tile })),
+      ),
+    ),
+  );
+}
+
+/** @param {State} state @param {Point} point */
+function leafRows(state, point) {
+  const { codebook, content } = state;
+  const suggested = points.suggestedLeaves(state);
+  const leaf = find(codebook.leaves, point.leaf);
+  const prompt = find(content.examples, point.example)?.prompt ?? "";
+  const option = (/** @type {Leaf} */ each, /** @type {number} */ index) =>
+    chip([each.name, index < suggested.length && kbd("QWE"[index])], each === leaf, () => points.chooseLeaf(each.key), {
+      title: each.definition,
+    });
+  return [
+    row(
+      "Leaf",
+      [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option),
+      point.leaf && !leaf && h("span.ed-badge.is-blocks", null, icon("blocks"), `“${point.leaf}” is retired`),
+      commandButton(state, COMMANDS.findLeaf, [icon("search"), "All", kbd("L")], {
+        class: "ed-chip",
+        "aria-label": "All leaves",
+      }),
+    ),
+    h(
+      "div.ed-definition",
+      null,
+      leaf
+        ? definition(codebook, leaf, points.chooseLeaf)
+        : suggested.map(({ name, definition }) =>
+            h("p.ed-brief", { title: definition }, h("strong", null, name), ` ${definition}`),
+          ),
+    ),
+    leaf &&
+      (prompt || leaf.axis === codebook.prompt_axis) &&
+      row(
+        "Prompt",
+        h("textarea.ed-field", {
+          "aria-label": "Prompt",
+          rows: 2,
+          maxlength: 5000,
+          placeholder: "The text that the methods were given",
+          value: prompt,
+          oninput: withValue(points.typePrompt),
+        }),
+      ),
+    leaf &&
+      row(
+        "Criterion",
+        h("input.ed-field.is-wide", {
+          "aria-label": "Criterion",
+          placeholder: "Optional: where to look",
+          title: "A few words for the judge, such as “the spokes of the wheel”. Name no method.",
+          maxlength: 300,
+          value: point.criterion,
+          oninput: withValue((criterion) => points.changeOpenPoints(() => ({ criterion }), "criterion")),
+        }),
+        chip(["Unsure", kbd("U")], point.unsure, points.toggleUnsure, {
+          title: "Tell the reviewer that you doubt the leaf",
+        }),
+      ),
+    point.unsure &&
+      row(
+        "Runner-up",
+        button(find(codebook.leaves, point.runner_up)?.name ?? "Choose a second leaf…", () =>
+          set({ dialog: "runnerUp", query: "", cursor: 0 }),
+        ),
+      ),
+  ];
+}
+
+/** A leaf, and when to choose one of its neighbours instead. @param {Codebook} codebook @param {Leaf} leaf @param {(key: Key) => void} choose */
+export function definition(codebook, leaf, choose) {
+  const neighbour = (/** @type {[Key, string]} */ [key, advice]) => {
+    const name = find(codebook.leaves, key)?.name;
+    if (!name) return null;
+    const at = advice.indexOf(name);
+    const link = button(name, () => choose(key), { class: "ed-link" });
+    return h("li", null, at < 0 ? [link, `: ${advice}`] : [advice.slice(0, at), link, advice.slice(at + name.length)]);
+  };
+  return [h("p", null, leaf.definition), h("ul", null, Object.entries(leaf.neighbours).map(neighbour))];
+}
+
+/** @param {State} state @param {Point} point */
+function reasonRows(state, point) {
+  const reason = find(state.codebook.reasons, point.reason);
+  return [
+    row("Reason", h("strong", null, reason?.name ?? point.reason)),
+    h(
+      "div.ed-definition",
+      null,
+      h("p", null, reason?.definition),
+      h("p.ed-hint", null, "The claim is recorded, and makes no question."),
+    ),
+    row("", commandButton(state, COMMANDS.findLeaf, ["Choose a leaf instead", kbd("L")])),
+  ];
+}

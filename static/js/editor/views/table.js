@@ -1,0 +1,119 @@
+// Every example with its data points, and the question that the open one makes.
+
+import { chooseExamples, openPointsByKey } from "../actions/points.js";
+import { COMMANDS } from "../commands.js";
+import { find, methodName } from "../content/parts.js";
+import { h } from "../dom.js";
+import { set } from "../store.js";
+import { commandButton, icon, iconButton, scrollTo } from "./controls.js";
+import { findingsOf, REVIEWS } from "./findings.js";
+
+const SCOPES = { example: "", several: "several", figure: "all" };
+
+/** @param {State} state */
+export function pointTable(state) {
+  const { content } = state;
+  const rows = content.examples.flatMap(({ key }, index) => {
+    const own = content.points.filter(({ example }) => example === key);
+    return own.length ? own.map((point) => pointRow(state, point, index + 1)) : emptyRow(state, key, index + 1);
+  });
+  const titles = ["Example", "Claim", "Winner", "Leaf", "Gates"];
+  return [
+    h(
+      "table",
+      null,
+      h("caption.visually-hidden", null, "Data points"),
+      h(
+        "thead",
+        null,
+        h(
+          "tr",
+          null,
+          titles.map((title) => h("th", { scope: "col" }, title)),
+          h("td"),
+        ),
+      ),
+      h("tbody", null, rows),
+    ),
+    !rows.length && h("p.ed-empty", null, "Examples and their data points will be listed here."),
+  ];
+}
+
+/** @param {State} state */
+export function followOpenRow({ examples, points }) {
+  if (examples.length + points.length) scrollTo(".ed-table .is-open");
+}
+
+/** @param {State} state @param {Key} example @param {number} number */
+function emptyRow(state, example, number) {
+  return h(
+    "tr",
+    { class: state.examples.includes(example) && "is-open", onclick: () => chooseExamples([example]) },
+    h("td", null, h("button.ed-number", { "aria-label": `Open example ${number}` }, number)),
+    h("td.ed-hint", { colspan: 5 }, "No claim"),
+  );
+}
+
+/** @param {State} state @param {Point} point @param {number} number */
+function pointRow(state, point, number) {
+  const { content, codebook } = state;
+  const claim = find(content.claims, point.claim)?.text;
+  const entry =
+    find([...codebook.leaves, ...codebook.reasons], point.leaf ?? point.reason)?.name ?? point.leaf ?? point.reason;
+  const addClaim = () => set({ examples: [point.example ?? ""], points: [], selection: [] });
+  const opens = { onclick: () => openPointsByKey([point.key]) };
+  return h(
+    "tr",
+    { class: state.points.includes(point.key) && "is-open" },
+    h(
+      "td",
+      opens,
+      h("button.ed-number", { "aria-label": `Open the data point of example ${number}` }, number),
+      h("small", { title: "The claim is linked to more than this example" }, SCOPES[point.scope]),
+    ),
+    h("td", { ...opens, title: claim }, claim),
+    h(
+      "td",
+      { ...opens, title: `Rivals: ${point.rivals.map((key) => methodName(content, key)).join(", ")}` },
+      point.winner && [methodName(content, point.winner), h("small", null, `over ${point.rivals.length}`)],
+    ),
+    h("td", { ...opens, title: entry }, entry, point.unsure && h("small", null, "unsure")),
+    h("td", opens, verdict(state, point)),
+    h("td", null, state.sheet.editable && iconButton("plus", `Add another claim to example ${number}`, addClaim)),
+  );
+}
+
+/** @param {State} state @param {Point} point */
+function verdict(state, point) {
+  const [finding] = findingsOf(state, [point]);
+  const review = state.saved.reviews[point.key]?.state;
+  const badge = (/** @type {string} */ kind, /** @type {Child[]} */ ...face) =>
+    h(`span.ed-badge.is-${kind}`, { title: finding?.message }, face);
+  if (finding?.severity === "blocks") return badge("blocks", icon("blocks"), "Blocked");
+  if (!point.confirmed) return badge("suggested", "To confirm");
+  if (review) return badge(review, REVIEWS[review].name);
+  if (finding) return badge("warns", icon("warns"), "Warning");
+  return state.saving.status === "saved"
+    ? badge("passed", icon("check"), "Passed")
+    : badge("pending", icon("dots"), "Checking");
+}
+
+/** @param {State} state */
+export function question(state) {
+  const [first] = state.questions;
+  const more = state.questions.length > 1 && h("span.ed-badge", null, `1 of ${state.questions.length}`);
+  return [
+    h("div.ed-heading", null, h("h2", null, "What a judge sees"), more),
+    first
+      ? [
+          h("p", { title: first.text }, first.text),
+          commandButton(
+            state,
+            COMMANDS.question,
+            h("img", { src: first.image, alt: "The lettered panels. Enlarge them." }),
+            { class: "ed-composite" },
+          ),
+        ]
+      : h("p.ed-empty", null, "The blind question appears here once a data point has a winner, a rival and a leaf."),
+  ];
+}
