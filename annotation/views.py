@@ -28,12 +28,12 @@ def review_list(request: HttpRequest, access: Access) -> HttpResponse:
     listed = listed.select_related("sheet__author", "sheet__figure__paper", "reviewer")
     page = Paginator(listed.defer("sheet__content", "sheet__figure__proposals"), 50).get_page(request.GET.get("page"))
     codebook = current_version(access.project).codebook
-    names = {entry.key: entry.name for entry in (*codebook.leaves, *codebook.reasons)}
+    entries = codebook.leaf_by_key | codebook.reason_by_key
     context = {
         "state": state,
         "tabs": [(tab, counts.get(tab, 0)) for tab in LISTED_STATES],
         "page": page,
-        "rows": [(point, names.get(point.leaf or point.reason)) for point in page],
+        "rows": [(point, entries.get(point.leaf or point.reason)) for point in page],
         "first": review.waiting_for(access).first(),
         "submitted": counts.get(DataPoint.State.SUBMITTED, 0),
     }

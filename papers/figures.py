@@ -23,7 +23,7 @@ def pin(figure: Figure) -> None:
 
 def set_region(access: Access, page: Page, figure: Figure | None, number: str, box: Box, caption: str) -> Job:
     """Corrects `figure`, or adds one. A worker renders it and makes its proposals; sheets stay as they are."""
-    if page.document.figures.filter(page=page.number, number=number).exclude(pk=figure and figure.pk).exists():
+    if any(other != figure for other in page.document.figures.filter(page=page.number, number=number)):
         raise RefusedError(f"This page already has a figure {number}. Correct that one, or use another number.")
     if figure:
         pin(figure)

@@ -2,19 +2,25 @@ from typing import Any
 
 from django import forms
 
+from papers.intake.details_table import EARLIEST_YEAR, LATEST_YEAR, task_type_of
 from papers.models import Page, Paper
+from papers.task_types import TASK_TYPES
 
 MIN_FIGURE_SIDE = 10
-EARLIEST_YEAR, LATEST_YEAR = 1900, 2100
 
 
 class PaperForm(forms.ModelForm[Paper]):
     year = forms.IntegerField(required=False, min_value=EARLIEST_YEAR, max_value=LATEST_YEAR)
+    task_type = forms.CharField(required=False, max_length=100, widget=forms.TextInput(attrs={"list": "task-types"}))
+    task_names = tuple(TASK_TYPES.values())
 
     class Meta:
         model = Paper
         fields = ["title", "venue", "year", "task_type", "licence"]
         widgets = {"title": forms.Textarea(attrs={"rows": 3})}
+
+    def clean_task_type(self) -> str:
+        return task_type_of(self.cleaned_data["task_type"])
 
 
 class RegionForm(forms.Form):

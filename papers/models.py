@@ -17,17 +17,13 @@ class Side(models.TextChoices):
     TEST = "test"
 
 
-def task_type_choices() -> dict[str, str]:
-    return TASK_TYPES
-
-
 class Paper(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="papers")
     key = models.CharField(max_length=40, help_text="From the hash of its first file, so the same in any installation.")
     title = models.TextField()
     venue = models.CharField(max_length=100, blank=True)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
-    task_type = models.CharField(max_length=40, choices=task_type_choices, blank=True)
+    task_type = models.CharField(max_length=100, blank=True, help_text="A key of `TASK_TYPES`, or a lab's own words.")
     licence = models.CharField(max_length=200, blank=True)
     side = models.CharField(max_length=10, choices=Side, blank=True, help_text="Fixed at its first release.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -37,6 +33,10 @@ class Paper(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def task_name(self) -> str:
+        return TASK_TYPES.get(self.task_type, self.task_type)
 
     @staticmethod
     def key_for(file: str) -> str:

@@ -1,17 +1,27 @@
+from pathlib import PurePosixPath
 from typing import Any
 
 import msgspec
 
 from jobs.attempts import Attempt, handles
 from papers.figures import DRAW_REGION
-from papers.intake import pdfs, regions
+from papers.intake import archives, details, images, pdfs, regions
+from papers.intake.kinds import Kind
 from papers.intake.uploads import EXTRACT_AGAIN, INGEST
 
 
 @handles(INGEST)
 def ingest(attempt: Attempt, name: str, file: str, paper_id: int | None) -> None:
     paper = attempt.access.project.papers.filter(pk=paper_id).first() if paper_id else None
-    pdfs.ingest_pdf(attempt, name, file, paper)
+    match Kind(PurePosixPath(file).suffix):
+        case Kind.PDF:
+            pdfs.ingest_pdf(attempt, name, file, paper)
+        case Kind.IMAGE:
+            images.ingest_image(attempt, name, file, paper)
+        case Kind.ARCHIVE:
+            archives.ingest_archive(attempt, name, file)
+        case Kind.DETAILS:
+            details.ingest_details(attempt, file)
 
 
 @handles(EXTRACT_AGAIN)

@@ -10,11 +10,12 @@ from jobs.attempts import Attempt
 from jobs.isolation import isolated
 from papers import files
 from papers.intake.pictures import Pictures
-from papers.models import Figure
+from papers.models import Figure, Upload
 from papers.proposals import FoundFigure, UnreadableFileError
 
 T = TypeVar("T")
 SECONDS_PER_STEP = 300
+MAX_NOTE_LINES = 20
 
 
 def read_apart(attempt: Attempt, call: Callable[[], T]) -> T:
@@ -24,15 +25,10 @@ def read_apart(attempt: Attempt, call: Callable[[], T]) -> T:
         raise RefusedError(str(error)) from error
 
 
-def store_pictures(pictures: Pictures) -> dict[str, Any]:
-    """Returns the fields of a `Figure` that name them."""
-    return {
-        "image": files.store_path(pictures.printed),
-        "clean_image": files.store_path(pictures.clean) if pictures.clean else "",
-        "thumbnail": files.store_path(pictures.thumbnail),
-        "width": pictures.width,
-        "height": pictures.height,
-    }
+def finish_upload(attempt: Attempt, outcome: str, left_out: list[str]) -> None:
+    more = [f"And {len(left_out) - MAX_NOTE_LINES:,} more."] if len(left_out) > MAX_NOTE_LINES else []
+    Upload.objects.filter(job=attempt.job).update(note="\n".join(left_out[:MAX_NOTE_LINES] + more))
+    attempt.finish(outcome)
 
 
 def store_figure(found: FoundFigure, pictures: Pictures) -> dict[str, Any]:
@@ -44,5 +40,9 @@ def store_figure(found: FoundFigure, pictures: Pictures) -> dict[str, Any]:
         "score": found.score,
         "triage": Figure.Triage.COMPARISON if found.comparison else Figure.Triage.OTHER,
         "proposals": msgspec.to_builtins(found.proposals),
-        **store_pictures(pictures),
+        "image": files.store_path(pictures.printed),
+        "clean_image": files.store_path(pictures.clean) if pictures.clean else "",
+        "thumbnail": files.store_path(pictures.thumbnail),
+        "width": pictures.width,
+        "height": pictures.height,
     }

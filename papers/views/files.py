@@ -10,8 +10,8 @@ from papers.models import Page
 
 @project_view()
 def figure_file(request: HttpRequest, access: Access, figure_id: int, sha256: str) -> FileResponse:
-    names = get_object_or_404(access.project.figures.values_list("image", "clean_image", "thumbnail"), pk=figure_id)
-    return _respond_with_one_of(names, sha256)
+    figure = get_object_or_404(access.project.figures.defer("proposals"), pk=figure_id)
+    return _respond_with_one_of([figure.image, figure.clean_image, figure.thumbnail], sha256)
 
 
 @project_view()

@@ -52,7 +52,7 @@ def clear_uploads(request: HttpRequest, access: Access) -> HttpResponse:
 def paper(request: HttpRequest, access: Access, paper_id: int) -> HttpResponse:
     shown = get_object_or_404(access.project.papers, pk=paper_id)
     title = shown.title
-    form = PaperForm(request.POST or None, instance=shown)
+    form = PaperForm(request.POST or None, instance=shown, initial={"task_type": shown.task_name})
     if form.is_valid():
         form.save()
         access.log("paper.changed", paper=shown.key, fields=form.changed_data)
