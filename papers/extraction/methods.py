@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 from papers.proposals import Role
 
@@ -16,11 +17,11 @@ TRAILING_SCORES = re.compile(
 LEADING_KEY = re.compile(r"^\s*(?:\(\s*([a-z]\d?|[ivx]{2,4}|\d{1,2})\s*\)|([a-z])[).](?=\s|$))[\s.:]*", re.IGNORECASE)
 
 OURS = re.compile(r"\b(?:ours?|proposed|this work|full (?:model|method))\b|^full$", re.IGNORECASE)
-ABLATED = re.compile(r"\bw/o|\bw\.o\b|\bwo\b|\bwithout\b|\bno[ -]\w|\bonly\b|^[-−–]\s?\w", re.IGNORECASE)
+ABLATED = re.compile(r"\bw[/\\]\s?o|\bw\.o\b|\bwo\b|\bwithout\b|\bno[ -]\w|\bonly\b|^[-−–]\s?\w", re.IGNORECASE)
 VARIANT = re.compile(r"\bw/|^with\b|\+|\bbase(?:line)?\b|\bvanilla\b|\bnaive\b|\bsota\b", re.IGNORECASE)
 CITATION = re.compile(r"\[\s*\w*\d[\d,\s–-]*\]|\bet\.? ?al\b|\b(?:19|20)\d\d[a-z]?[)\]]")
 REFERENCE = re.compile(
-    r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b|\btrue\b|\breferences?\b|\bref\b|\btargets?\b|\bhr\b|\bhq\b"
+    r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b|\btrue\b|\breferences?\b|(?<!-)\bref\b|\btargets?\b|\bhr\b|\bhq\b"
     r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*)(?: images?)?$",
     re.IGNORECASE,
 )
@@ -31,7 +32,13 @@ INPUT = re.compile(
     r"|^(?:pan|jpeg|sketch|scribbles?|trimap|partial|scan|overla(?:y|id|yed)\w*)$",
     re.IGNORECASE,
 )
+DATASETS = (
+    "ade20k|afhq|blender|bsd\\d+|celeba|cityscapes|co3d|coco|davis|div2k|dtu|eth3d|ffhq|gopro|h36m|human3\\.6m|imagenet|kitti"
+    "|llff|lsun|manga109|middlebury|mnist|nuscenes|nyu|objaverse|pascal|realestate10k|replica|scannet|set\\d+|shapenet"
+    "|sintel|tanks|urban100|voc|waymo|zju"
+)
 NOT_A_METHOD = re.compile(
+    rf"^(?:{DATASETS})|\bdata ?sets?\b|"
     r"^(?:(?:novel )?view|frame|step|scene|case|example|sample|time|iter\w*|epoch|stage|room|subject|seq\w*)\W*\d+$"
     r"|^[tT]\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]",
     re.IGNORECASE,
@@ -59,6 +66,7 @@ def split_label(text: str) -> tuple[str, str]:
     return (key[1] or key[2]).lower() if key else "", name if re.search(r"[^\W\d_]|\[\d+\]|=", name) else ""
 
 
+@lru_cache(maxsize=4096)
 def bare(name: str) -> str:
     """A name without its citation, case and punctuation, for comparing."""
     return re.sub(r"[^\w+*/]", "", re.sub(r"\[[\d,\s]+\]", "", name).casefold()) or name
@@ -78,7 +86,7 @@ class Methods:
         return any(bare(word) in self.own or bare(word.split("-")[0]) in self.own for word in words)
 
     def is_cited(self, name: str) -> bool:
-        return bool(CITATION.search(name)) or bare(name) in self.cited
+        return bool(CITATION.search(name)) or any(bare(part) in self.cited for part in (name, name.split()[-1]))
 
     def role(self, name: str) -> Role:
         if not name:
@@ -87,7 +95,7 @@ class Methods:
             return Role.BASELINE
         if self.is_own(name):
             return Role.PROPOSED
-        if CITATION.search(name):
+        if CITATION.search(name) and not (REFERENCE.match(name) and "(" in name):
             return Role.BASELINE
         if REFERENCE.search(name) and not re.match(r"input|source", name, re.IGNORECASE):
             return Role.REFERENCE

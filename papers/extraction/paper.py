@@ -78,11 +78,11 @@ def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, code
     if odds >= VECTOR_ODDS or (pictures and (odds > DIAGRAM_ODDS or names_ours)):
         canvas = _canvas(source, page, box, pictures)
         panels = _displayed(propose_panels(canvas, caption, text.methods), page)
-        box = canvas.trimmed(box, canvas.ink) or box
+        box = canvas.printed_box
     elif any(picture.area > box.area / 2 for picture in pictures):
         # A bitmap's blank margin is no part of the figure.
         canvas = Canvas(box, partial(render_box, source, box, turn=page.turn), [], [])
-        box = canvas.trimmed(box, canvas.ink) or box
+        box = canvas.printed_box
     claims, best_claim = propose_claims(region.number, region.caption, panels, text, codebook)
     score = comparison_score(caption, box, panels, best_claim, text.methods)
     corners = page.displayed(box).rounded()

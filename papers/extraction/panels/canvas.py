@@ -19,6 +19,14 @@ SCALE = 2.0
 LONGEST_SIDE = 1600
 INK_LEVEL = 243
 """A pixel with any channel darker than this is ink; anything lighter is paper or JPEG noise."""
+TINT_LEVEL, TINT_NOISE, TINTED_RIM = 200, 5, 0.9
+
+
+def blots(mask: Mask) -> list[tuple[int, int, int, int]]:
+    """The left, top, width and height of each connected patch, in pixels."""
+    contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = (contour for index, contour in enumerate(contours) if nesting[0, index, 3] < 0)
+    return [(x, y, width, height) for x, y, width, height in map(cv2.boundingRect, outer)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +57,31 @@ class Canvas:
         return self.render(self.scale)
 
     @cached_property
+    def darkest(self) -> NDArray[np.uint8]:
+        """The darkest channel of each pixel."""
+        red, green, blue = cv2.split(self.pixels)
+        return np.asarray(cv2.min(cv2.min(red, green), blue), np.uint8)
+
+    @cached_property
     def ink(self) -> Mask:
-        paper = cv2.inRange(self.pixels, np.full(3, INK_LEVEL), np.full(3, 255))
-        return (paper == 0).view(np.uint8)
+        ink = self.darker_than(INK_LEVEL)
+        x, y, width, height = cv2.boundingRect(ink)
+        printed = self.pixels[y + 2 : y + height - 2, x + 2 : x + width - 2]
+        if not printed.size:
+            return ink
+        # A figure on a tinted ground has that tint all round its edge.
+        rim = np.concatenate((printed[0], printed[-1], printed[:, 0], printed[:, -1])).astype(np.int16)
+        tint = np.median(rim, axis=0)
+        if TINT_LEVEL < tint.min() < INK_LEVEL + TINT_NOISE and np.mean(abs(rim - tint) <= TINT_NOISE) > TINTED_RIM:
+            ink[cv2.inRange(self.pixels, tint - TINT_NOISE, tint + TINT_NOISE) > 0] = 0
+        return ink
+
+    @property
+    def printed_box(self) -> Rect:
+        return self.trimmed(self.box, self.darker_than(INK_LEVEL)) or self.box
+
+    def darker_than(self, level: int) -> Mask:
+        return (self.darkest < level).view(np.uint8)
 
     def window(self, box: Rect) -> tuple[slice, slice]:
         """The rows and columns of the pixels in a box."""

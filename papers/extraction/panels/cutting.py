@@ -14,6 +14,8 @@ SMALLEST_TILE = 7.0
 THICKEST_LINE = 2.5
 GUTTER_INK = 0.015
 """A gutter between solid tiles may be crossed by this share of ink: an arrow, a leader line, noise."""
+TILES_COVER = 0.7
+BAR_ASPECT = 6.0
 ALL_INK = 0.999
 SOLID_FILL, SOLID_EDGE = 0.8, 0.85
 FRAGMENT_SHARE = 0.35
@@ -66,28 +68,34 @@ class Cutter:
         return [trimmed for band in bands if (trimmed := self.canvas.trimmed(band, self.ink))] if len(edges) > 1 else []
 
     def _pieces(self, bands: list[Rect], *, objects: bool, side_by_side: bool) -> list[Rect]:
-        def thickness(band: Rect) -> float:
-            return band.width if side_by_side else band.height
-
-        extent = hull(bands) if bands else None
-        bands = [band for band in bands if extent and not _is_dividing_line(band, extent)]
+        """The bands that are tiles or hold tiles, with stray parts of an object joined to it."""
         if not bands:
             return []
-        largest = max(bands, key=thickness)
+        extent = hull(bands)
+        bands = [band for band in bands if not _is_dividing_line(band, extent)] or [extent]
+        thickness = {band: band.width if side_by_side else band.height for band in bands}
+        largest = max(bands, key=thickness.__getitem__)
         if self._holds_tiles(largest, side_by_side=side_by_side):
-            kept = [band for band in bands if thickness(band) >= SMALLEST_TILE]
-            if objects or all(self._holds_tiles(band, side_by_side=side_by_side) for band in kept):
+            kept = [band for band in bands if thickness[band] >= SMALLEST_TILE]
+            filled = sum(band.area for band in kept) > TILES_COVER * extent.area
+            if objects or (filled and all(self._holds_tiles(band, side_by_side=side_by_side) for band in kept)):
                 return kept
         if not objects:
             return []
+        least = FRAGMENT_SHARE * thickness[largest]
         cores = [
-            band for band in bands if thickness(band) >= FRAGMENT_SHARE * thickness(largest) or self.is_solid(band)
+            band
+            for band in bands
+            if thickness[band] >= least or (thickness[band] > 2 * SMALLEST_TILE and self.is_solid(band))
         ]
         for fragment in sorted(set(bands) - set(cores), key=lambda band: min(map(band.gap, cores))):
             nearest = min(range(len(cores)), key=lambda index: cores[index].gap(fragment))
-            if cores[nearest].gap(fragment) < FRAGMENT_SHARE * thickness(largest):
+            if cores[nearest].gap(fragment) < least and not self._is_bar(fragment):
                 cores[nearest] = hull((cores[nearest], fragment))
         return cores
+
+    def _is_bar(self, band: Rect) -> bool:
+        return band.long_side > BAR_ASPECT * band.short_side and self.is_solid(band)
 
     def _holds_tiles(self, band: Rect, *, side_by_side: bool) -> bool:
         """Whether a band is solid, or is a row of solid tiles."""

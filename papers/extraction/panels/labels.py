@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from papers.extraction.geometry import Rect, hull
+from papers.extraction.methods import CITATION
 from papers.extraction.panels.canvas import Word
+from papers.extraction.panels.grid import rows_of
 
 LABEL_GAP = 0.9
 """In line heights: a wider gap between two words parts two labels."""
@@ -70,20 +73,20 @@ def _follows(last: Rect, box: Rect) -> bool:
 def _part_by_tile(phrase: list[Word], tiles: list[Rect]) -> list[list[Word]]:
     """Labels set so tightly that they read as one phrase come apart if each part is centred on its own tile."""
     extent = _extent(phrase)
-    spanned = [tile for tile in tiles if tile.overlap_x(extent) > 0]
-    if len(phrase) < 2 or len(spanned) < 2:
-        return [phrase]
-    nearest = min(spanned, key=lambda tile: -tile.overlap_y(extent))
-    row = [tile for tile in spanned if tile.overlap_y(nearest) > 0.5 * min(tile.height, nearest.height)]
+    spanned = [tile for tile in tiles if tile.overlap_x(extent) > 0] if len(phrase) > 1 else []
+    for indices in rows_of(spanned):
+        row = [spanned[index] for index in indices]
+        parts = [(tile, list(words)) for tile, words in groupby(phrase, key=partial(_tile_under, row))]
+        centred = all(abs(_extent(words).mid_x - tile.mid_x) < OFF_CENTRE * tile.width for tile, words in parts)
+        # A long sentence fills every tile's width too, but its parts start with plain words.
+        named = sum(not (words[0].text.isalpha() and words[0].text.islower()) for _, words in parts) > len(parts) / 2
+        if len(parts) > 1 and centred and named and not any(CITATION.match(words[0].text) for _, words in parts):
+            return [words for _, words in parts]
+    return [phrase]
 
-    def tile_of(word: Word) -> Rect:
-        return min(row, key=lambda tile: abs(tile.mid_x - word.box.mid_x))
 
-    parts = [(tile, list(words)) for tile, words in groupby(phrase, key=tile_of)]
-    centred = all(abs(_extent(words).mid_x - tile.mid_x) < OFF_CENTRE * tile.width for tile, words in parts)
-    # A long sentence fills every tile's width too, but most of its words are in lower case.
-    named = sum(not words[0].text.isalpha() or not words[0].text.islower() for _, words in parts) > len(parts) / 2
-    return [words for _, words in parts] if centred and named else [phrase]
+def _tile_under(row: list[Rect], word: Word) -> Rect:
+    return min(row, key=lambda tile: abs(tile.mid_x - word.box.mid_x))
 
 
 def _stacks(phrases: list[list[Word]], tiles: list[Rect]) -> list[list[list[Word]]]:

@@ -5,70 +5,109 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from papers.extraction.geometry import Rect
-from papers.extraction.panels.canvas import Canvas, Mask
+from papers.extraction.geometry import Rect, hull
+from papers.extraction.panels.canvas import Canvas, Mask, blots
 
-LOWEST_LETTER, TALLEST_LETTER = 2.5, 17.0
+LOWEST_LETTER, TALLEST_LETTER = 2.5, 18.0
 """In points."""
-WORD_SPACE = 4.5
-SOLID_FILL = 0.85
+LETTER_SPACE = 3.5
+WORD_SPACE = 0.8
+"""In heights of the lettering."""
+THINNEST_PICTURE = 4.5
+STROKE_LEVEL, BODY_LEVEL = 205, 230
+"""Darker than the halo that JPEG leaves round letters, which would tie them to the tile beside them."""
 DARK_LEVEL = 170
+LEAST_DARK, MOST_DARK = 0.05, 0.7
+SURE_LENGTH = 2.5
+"""In heights. A shorter strip may be a stray part of a drawing, unless it is in line with a longer one."""
 
 
 class Strip(NamedTuple):
     box: Rect
     upright: bool
 
+    @property
+    def level_box(self) -> Rect:
+        return self.box if self.upright else self.box.transposed()
+
+    @property
+    def length(self) -> float:
+        """In heights of the lettering."""
+        return self.level_box.width / self.level_box.height
+
 
 def find_lettering(canvas: Canvas, ink: Mask) -> list[Strip]:
     """Runs of letter-sized blots that stand on bare paper."""
-    letters = _small_blots(canvas, ink)
-    if not letters.any():
+    letters = _letter_blots(canvas, ink)
+    if not cv2.countNonZero(letters):
         return []
     level = _runs(canvas, letters, upright=True)
-    rotated = _runs(canvas, letters, upright=False)
     # Each letter of a rotated label looks like a short level run, and the lines of a level label like rotated ones.
-    rotated = [strip for strip in rotated if strip.box.height > 1.2 * _longest_within(level, strip.box)]
-    rotated = [strip for strip in rotated if _longest_within(level, strip.box) < 2.5 * TALLEST_LETTER]
-    return rotated + [strip for strip in level if not any(r.box.holds_middle_of(strip.box) for r in rotated)]
+    rotated = [
+        strip
+        for strip in _runs(canvas, letters, upright=False)
+        if all(other.box.width < 0.8 * strip.box.height for other in level if other.box.gap(strip.box) < 0)
+    ]
+    strips = rotated + [strip for strip in level if not any(other.box.holds_middle_of(strip.box) for other in rotated)]
+    sure = [strip for strip in strips if strip.length >= SURE_LENGTH]
+    return [strip for strip in strips if any(_in_line(strip, other) for other in sure)]
 
 
-def _longest_within(strips: list[Strip], box: Rect) -> float:
-    return max((strip.box.width for strip in strips if strip.box.gap(box) < 0), default=0)
-
-
-def _small_blots(canvas: Canvas, ink: Mask) -> Mask:
-    _, _, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8, ltype=cv2.CV_32S)
-    small = ink.copy()
+def _letter_blots(canvas: Canvas, ink: Mask) -> Mask:
     tallest = TALLEST_LETTER * canvas.scale
-    blots = stats[1:]
-    shorter, longer = blots[:, 2:4].min(axis=1), blots[:, 2:4].max(axis=1)
-    solid = blots[:, 4] > SOLID_FILL * shorter * longer
-    # Blurred letters run together, so only the shorter side tells a word from a picture.
-    for x, y, width, height, _ in blots[(shorter > tallest) | (solid & (longer > 2 * tallest))]:
-        small[y : y + height, x : x + width] = 0
-    return small
+    side = round(THINNEST_PICTURE * canvas.scale) | 1
+    strokes = cv2.bitwise_and(ink, canvas.darker_than(STROKE_LEVEL))
+    bodies = cv2.morphologyEx(
+        cv2.bitwise_and(ink, canvas.darker_than(BODY_LEVEL)), cv2.MORPH_OPEN, np.ones((side, side), np.uint8)
+    )
+    for x, y, width, height in blots(bodies):
+        window = np.s_[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
+        if min(width, height) > tallest or strokes[window].mean() > MOST_DARK:
+            strokes[window] = 0
+    # What is left of any size is line art. Blurred letters run together, so only the shorter side tells.
+    contours = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    for contour in contours:
+        width, height = cv2.boundingRect(contour)[2:]
+        if min(width, height) > tallest or (min(width, height) < 4 and max(width, height) > tallest):
+            cv2.floodFill(strokes, None, contour[0, 0].tolist(), 0, flags=8)
+    return strokes
 
 
 def _runs(canvas: Canvas, letters: Mask, *, upright: bool) -> list[Strip]:
-    reach = round(WORD_SPACE * canvas.scale) | 1
+    reach = round(LETTER_SPACE * canvas.scale) | 1
     joined = cv2.dilate(letters, np.ones((1, reach) if upright else (reach, 1), np.uint8))
-    strips = []
-    for contour in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, width, height = cv2.boundingRect(contour)
-        if not LOWEST_LETTER <= (height if upright else width) / canvas.scale <= TALLEST_LETTER:
-            continue
-        box = canvas.trimmed(canvas.from_pixels(x, y, width, height), letters)
-        if box and _looks_written(canvas, box, upright=upright):
-            strips.append(Strip(box, upright))
-    return strips
+    words = [
+        Strip(box, upright)
+        for x, y, width, height in blots(joined)
+        if LOWEST_LETTER <= (height if upright else width) / canvas.scale <= TALLEST_LETTER
+        and (box := canvas.trimmed(canvas.from_pixels(x, y, width, height), letters))
+    ]
+    return [strip for strip in _phrases(words) if _looks_written(canvas, strip)]
 
 
-def _looks_written(canvas: Canvas, box: Rect, *, upright: bool) -> bool:
-    length, height = (box.width, box.height) if upright else (box.height, box.width)
-    if length < (1.0 if upright else 1.6) * height:
+def _phrases(words: list[Strip]) -> list[Strip]:
+    phrases: list[Strip] = []
+    for word in sorted(words, key=lambda word: word.level_box.x0):
+        for index, phrase in enumerate(phrases):
+            space = WORD_SPACE * max(word.level_box.height, phrase.level_box.height)
+            if phrase.box.gap(word.box) < space and _in_line(word, phrase):
+                phrases[index] = Strip(hull((phrase.box, word.box)), word.upright)
+                break
+        else:
+            phrases.append(word)
+    return phrases
+
+
+def _in_line(strip: Strip, other: Strip) -> bool:
+    first, second = strip.level_box, other.level_box
+    return strip.upright == other.upright and first.overlap_y(second) > 0.5 * max(first.height, second.height)
+
+
+def _looks_written(canvas: Canvas, strip: Strip) -> bool:
+    """Mostly paper, crossed by as many strokes as letters of its height would have."""
+    if strip.length < (1.0 if strip.upright else 1.4):
         return False
-    dark = canvas.pixels[canvas.window(box)].min(axis=2) < DARK_LEVEL
-    dark = dark if upright else dark.T
+    dark = canvas.darkest[canvas.window(strip.box)] < DARK_LEVEL
+    dark = dark if strip.upright else dark.T
     strokes = np.count_nonzero(dark[:, 1:] & ~dark[:, :-1], axis=1).max(initial=0)
-    return bool(0.06 < dark.mean() < 0.7 and strokes >= max(2, 0.7 * length / height))
+    return bool(LEAST_DARK < dark.mean() < MOST_DARK and strokes >= max(2, 0.7 * strip.length))

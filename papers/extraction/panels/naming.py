@@ -4,7 +4,7 @@ A figure can be read in several ways: by the labels under its tiles, over them, 
 the caption. Every reading is tried, and the one whose names sound most like methods wins.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from statistics import fmean
 from string import ascii_lowercase
@@ -21,14 +21,21 @@ CONVINCING = 0.75
 """A reading that scores less than this leaves room for OCR to find a better one."""
 DISTANCE_PENALTY = 0.004
 """For each point between a label and its nearest tile."""
-CAPTION_PENALTY = 0.1
+CAPTION_BONUS = 0.2
+EXPLAINED_BONUS = 0.3
+"""For a reading that uses all the labels that sound like methods."""
+OWN_BONUS = 0.15
+ON_TILE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
     text: str
     box: Rect
+    upright: bool
     likelihood: float
+    keyed: bool
+    own: bool
 
 
 @dataclass(frozen=True)
@@ -42,63 +49,65 @@ class Reading:
 
 def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Methods) -> Reading:
     keyed = keyed_names(caption)
-    named = [(label, name) for label in labels if (name := _name(label, keyed, methods))]
-    on_tiles = [name for _, name in named if any(name.box.share_in(tile) > 0.6 for tile in tiles)]
-    level = [name for label, name in named if label.upright and name not in on_tiles]
-    beside = [name for _, name in named if name not in on_tiles and _is_row_head(name, tiles)]
-    level = [name for name in level if name not in beside]
-    everything = [name for _, name in named]
+    names = [name for label in labels if (name := _name(label, keyed, methods))]
+    on_tiles = [name for name in names if any(name.box.share_in(tile) > ON_TILE for tile in tiles)]
+    beside = [name for name in names if name not in on_tiles and _is_row_head(name, tiles)]
+    level = [name for name in names if name not in on_tiles and name not in beside]
 
-    def reading(found: list[Name | None], *, across: bool) -> Reading:
-        return Reading([name.text if name else "" for name in found], across, _score(found, tiles, everything))
+    def reading(found: list[Name | None]) -> Reading:
+        texts = [name.text if name else "" for name in found]
+        return Reading(texts, _varies_across(tiles, texts), _score(found, tiles, names))
 
-    readings = [reading(found, across=True) for found in _by_heads(tiles, level, lambda box: box)]
-    readings += [reading(found, across=False) for found in _by_heads(tiles, beside, Rect.transposed)]
-    overlaid = [_on_tile(tile, on_tiles) for tile in tiles]
-    readings.append(reading(overlaid, across=_varies_across(tiles, overlaid)))
-    for listed, across in _by_caption(tiles, caption, keyed):
-        likelihood = fmean(max(methods.likelihood(name), 0.3) for name in set(listed))
-        readings.append(Reading(listed, across, likelihood + 0.3 - CAPTION_PENALTY))
-    best = max(readings, key=lambda reading: reading.score)
-    crossing = max((r for r in readings if r.across != best.across), key=lambda reading: reading.score)
-    return replace(best, names=_with_givens(best.names, crossing.names, methods))
+    def best(readings: list[Reading]) -> Reading:
+        return max(readings, key=lambda reading: reading.score)
+
+    by_column = best([reading(found) for found in _by_heads(tiles, level, lambda box: box)])
+    by_row = replace(best([reading(found) for found in _by_heads(tiles, beside, Rect.transposed)]), across=False)
+    overlaid = reading([_on_tile(tile, on_tiles) for tile in tiles])
+    winner = best([by_column, by_row, overlaid, *_by_caption(tiles, caption, keyed, methods)])
+    crossing = by_row if winner.across else by_column
+    return replace(winner, names=_with_givens(winner.names, crossing.names, methods))
 
 
 def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
     key, text = split_label(label.text)
     text = text or keyed.get(key, "")
-    if text:
-        return Name(text, label.box, methods.likelihood(text))
-    return None
+    if not text:
+        return None
+    return Name(text, label.box, label.upright, methods.likelihood(text), bool(key), methods.is_own(text))
 
 
 def _is_row_head(name: Name, tiles: list[Rect]) -> bool:
-    """Level with a tile, and neither over nor under one that is nearer."""
-    level = [tile.gap(name.box) for tile in tiles if tile.y0 - 4 < name.box.mid_y < tile.y1 + 4]
-    stacked = [tile.gap(name.box) for tile in tiles if tile.x0 < name.box.mid_x < tile.x1]
-    if name.box.height > name.box.width * 1.5 and len(name.text) > 2:
-        return True
-    return bool(level) and not stacked and any(tile.overlap_y(name.box) > name.box.height / 3 for tile in tiles)
+    """Rotated, or level with a tile and neither over nor under any."""
+    level = any(tile.overlap_y(name.box) > name.box.height / 3 for tile in tiles)
+    return not name.upright or (level and not any(tile.x0 < name.box.mid_x < tile.x1 for tile in tiles))
 
 
-def _by_heads(tiles: list[Rect], names: list[Name], turn: Callable[[Rect], Rect]) -> list[list[Name | None]]:
+def _by_heads(tiles: list[Rect], names: list[Name], turn: Callable[[Rect], Rect]) -> Iterator[list[Name | None]]:
     """The readings from the labels after the tiles, before them, and on whichever side is nearer."""
     turned = [turn(tile) for tile in tiles]
+    flipped = [tile.flipped() for tile in turned]
     boxes = [turn(name.box) for name in names]
     bands = [[(boxes[index], names[index]) for index in row] for row in rows_of(boxes)]
-    convincing = [band for band in bands if fmean(name.likelihood for _, name in band) >= METHOD_LIKE]
-    readings = []
+    convincing = [band for band in bands if _names_methods([name for _, name in band])]
     for chosen in (bands, convincing) if 0 < len(convincing) < len(bands) else (bands,):
         mirrored = [[(box.flipped(), name) for box, name in band] for band in reversed(chosen)]
         after = [_head_below(tile, turned, chosen) for tile in turned]
-        flipped = [tile.flipped() for tile in turned]
         before = [_head_below(tile, flipped, mirrored) for tile in flipped]
-        nearer = [
-            min((name for name in pair if name), key=lambda name: tile.gap(name.box), default=None)
-            for tile, *pair in zip(tiles, after, before, strict=True)
-        ]
-        readings += [after, before, nearer]
-    return readings
+        yield from (after, before)
+        # Two rows of tiles, named along the top and along the foot.
+        if len(chosen) == 2 and len(chosen[0]) == len(chosen[1]) == len(tiles) / 2:
+            yield [
+                min(filter(None, pair), key=lambda name: tile.gap(name.box), default=None)
+                for tile, *pair in zip(tiles, after, before, strict=True)
+            ]
+
+
+def _names_methods(band: list[Name]) -> bool:
+    """As against prompts, scenes, or the title of an axis that every tile repeats."""
+    if len(band) > 1 and len({name.text for name in band}) == 1:
+        return False
+    return fmean(name.likelihood for name in band) >= METHOD_LIKE or all(name.keyed for name in band)
 
 
 def _head_below(tile: Rect, tiles: list[Rect], bands: list[list[tuple[Rect, Name]]]) -> Name | None:
@@ -125,9 +134,10 @@ def _on_tile(tile: Rect, names: list[Name]) -> Name | None:
     return max((name for name in names if tile.holds_middle_of(name.box)), key=lambda n: n.likelihood, default=None)
 
 
-def _varies_across(tiles: list[Rect], found: list[Name | None]) -> bool:
+def _varies_across(tiles: list[Rect], names: list[str]) -> bool:
     rows = rows_of(tiles)
-    return any(len({name.text for index in row if (name := found[index])}) > 1 for row in rows) or len(rows) == 1
+    varied = any(len({names[index] for index in row} - {""}) > 1 for row in rows)
+    return varied or len(rows) == 1
 
 
 def _score(found: list[Name | None], tiles: list[Rect], everything: list[Name]) -> float:
@@ -139,14 +149,14 @@ def _score(found: list[Name | None], tiles: list[Rect], everything: list[Name]) 
     distance = fmean(
         max(min(tile.gap(name.box) for tile, its in zip(tiles, found, strict=True) if its == name), 0) for name in used
     )
+    bonus = EXPLAINED_BONUS * explained + OWN_BONUS * any(name.own for name in used)
     variety = 1.0 if len({bare(name.text) for name in used}) > 1 else 0.3
     likelihood = fmean(name.likelihood for name in used)
-    return variety * (likelihood * (0.4 + 0.6 * coverage) + 0.3 * explained) - DISTANCE_PENALTY * min(distance, 30)
+    return variety * (likelihood * (0.4 + 0.6 * coverage) + bonus) - DISTANCE_PENALTY * min(distance, 30)
 
 
-def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str]) -> list[tuple[list[str], bool]]:
+def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str], methods: Methods) -> Iterator[Reading]:
     """Names that the caption lists, where their number fits the tiles."""
-    readings = []
     lettered = [keyed[letter] for letter in ascii_lowercase[: len(keyed)] if letter in keyed]
     for across, listed in (
         (True, listed_names(caption, across=True)),
@@ -158,8 +168,10 @@ def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str]) -> list[
             rows = [[index for row in rows for index in row]]
         if len(listed) > 1 and all(len(row) % len(listed) == 0 for row in rows):
             by_tile = {index: listed[place % len(listed)] for row in rows for place, index in enumerate(row)}
-            readings.append(([by_tile[index] for index in range(len(tiles))], across))
-    return readings
+            score = (
+                fmean(map(methods.likelihood, listed)) + CAPTION_BONUS + OWN_BONUS * any(map(methods.is_own, listed))
+            )
+            yield Reading([by_tile[index] for index in range(len(tiles))], across, score)
 
 
 def _with_givens(names: list[str], crossing: list[str], methods: Methods) -> list[str]:

@@ -33,7 +33,7 @@ def read_strips(canvas: Canvas, strips: list[Strip]) -> list[list[Word]]:
     pixels = canvas.render(scale)
     lines, spent = [], 0.0
     for strip in strips:
-        spent += strip.box.long_side / strip.box.short_side
+        spent += strip.length
         if spent > READING_BUDGET:
             break
         padded = strip.box.grown(MARGIN * strip.box.short_side).clipped(canvas.box)
@@ -44,7 +44,8 @@ def read_strips(canvas: Canvas, strips: list[Strip]) -> list[list[Word]]:
 
 
 def _read_strip(crop: Pixels, strip: Strip, padded: Rect) -> list[Word]:
-    box = strip.box
+    # Text that a PDF holds is measured with the space above and below its letters.
+    box = strip.box.grown(MARGIN / 2 * strip.box.short_side)
     if strip.upright:
         x, width = padded.x0, padded.width
         return [Word(text, box._replace(x0=x + a * width, x1=x + b * width)) for text, a, b in _recognise(crop)]

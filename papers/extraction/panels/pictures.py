@@ -9,6 +9,7 @@ STRIP_ASPECT = 3.5
 MOST_PICTURES = 1500
 INSET_SHARE = 0.6
 """A picture with this much of itself over a larger one is an inset, or a layer of it."""
+LEAST_OVERLAP = 0.06
 BACKDROP_COVER = 0.55
 
 
@@ -24,11 +25,8 @@ def visible_pictures(canvas: Canvas) -> list[Rect]:
         if not any(kept.share_in(box) > 0.85 for kept in distinct):
             distinct.append(box)
     distinct = [box for box in distinct if not _is_backdrop(box, distinct)]
-    return [
-        box
-        for index, box in enumerate(distinct)
-        if not any(_lies_on(box, larger, canvas) for larger in distinct[:index])
-    ]
+    hosts = [box for index, box in enumerate(distinct) if not any(_lies_on(box, other) for other in distinct[:index])]
+    return [_apart_from(box, hosts) for box in hosts]
 
 
 def _join_strips(boxes: list[Rect]) -> list[Rect]:
@@ -53,5 +51,27 @@ def _is_backdrop(box: Rect, boxes: list[Rect]) -> bool:
     return len(upon) > 2 and sum(other.area for other in upon) > BACKDROP_COVER * box.area
 
 
-def _lies_on(box: Rect, larger: Rect, canvas: Canvas) -> bool:
+def _lies_on(box: Rect, larger: Rect) -> bool:
     return box.share_in(larger) > INSET_SHARE
+
+
+def _apart_from(box: Rect, boxes: list[Rect]) -> Rect:
+    """Pictures with blank margins are often pushed into each other. Each keeps its half of the overlap."""
+    own = box
+    for other in boxes:
+        if other == box or box.share_in(other) < LEAST_OVERLAP or other.area < box.area / 2:
+            continue
+        shared = box.clipped(other)
+        if shared.width / box.width < shared.height / box.height:
+            own = (
+                own._replace(x1=min(own.x1, shared.mid_x))
+                if other.mid_x > box.mid_x
+                else own._replace(x0=max(own.x0, shared.mid_x))
+            )
+        else:
+            own = (
+                own._replace(y1=min(own.y1, shared.mid_y))
+                if other.mid_y > box.mid_y
+                else own._replace(y0=max(own.y0, shared.mid_y))
+            )
+    return own

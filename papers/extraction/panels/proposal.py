@@ -3,9 +3,11 @@
 from papers.extraction.geometry import Rect
 from papers.extraction.methods import ABLATED, Methods
 from papers.extraction.panels.canvas import Canvas
-from papers.extraction.panels.examples import Likeness, examples_run_across, find_zooms, group_tiles
+from papers.extraction.panels.examples import examples_run_across, find_examples
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.labels import build_labels
+from papers.extraction.panels.lettering import Strip
+from papers.extraction.panels.likeness import Likeness
 from papers.extraction.panels.naming import CONVINCING, name_tiles
 from papers.extraction.panels.ocr import read_strips
 from papers.extraction.panels.tiles import find_tiles
@@ -22,22 +24,21 @@ def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> list[Panel
     tiles = [tiles[index] for row in rows_of(tiles) for index in row]
     reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
     if strips and len(tiles) > 1 and reading.score < CONVINCING:
-        lines = canvas.lines + read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip.box, tiles)))
+        lines = canvas.lines + read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip, tiles)))
         reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
     likeness = Likeness(canvas, tiles)
     across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
-    groups = group_tiles(tiles, reading.names, likeness, across=across)
-    zooms = find_zooms(tiles, reading.names, groups)
+    groups, details = find_examples(tiles, reading.names, likeness, across=across)
     roles = _roles(reading.names, methods)
     return [
-        PanelProposal(tile, name, roles[name], group, zoom)
-        for tile, name, group, zoom in zip(tiles, reading.names, groups, zooms, strict=True)
+        PanelProposal(tile, name, roles[name], group, zoom=index in details)
+        for index, (tile, name, group) in enumerate(zip(tiles, reading.names, groups, strict=True))
     ]
 
 
-def _reading_cost(strip: Rect, tiles: list[Rect]) -> float:
+def _reading_cost(strip: Strip, tiles: list[Rect]) -> float:
     """Short strips next to a tile are read first; long ones are prompts or legends."""
-    return min(map(strip.gap, tiles)) / strip.short_side + strip.long_side / strip.short_side / 10
+    return min(map(strip.box.gap, tiles)) / strip.box.short_side + strip.length / 10
 
 
 def _roles(names: list[str], methods: Methods) -> dict[str, Role]:

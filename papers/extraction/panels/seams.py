@@ -15,8 +15,6 @@ RIDGE_DISCOUNT = 0.85
 MANY_SEAMS, ONE_SEAM, LONE_SEAM = 0.42, 0.58, 0.72
 """The share of its length along which a seam must show: less where seams divide a picture into equal parts."""
 MOST_PARTS = 16
-NARROWEST_PART = 0.3
-"""Of equal parts, as a share of the seam's length."""
 _NEIGHBOURS = np.array([[0.5, 0.5, 0, 0, 0, 0.5, 0.5]], np.float32)
 
 
@@ -39,17 +37,17 @@ def seam_strength(pixels: Pixels) -> Profile:
 def pooled(profiles: list[Profile]) -> Profile:
     """Pictures of one size are made the same way: their seams agree, and the edges in their scenes do not."""
     width = min(map(len, profiles))
-    widened = [cv2.dilate(profile[None, :width], np.ones((1, 3), np.uint8))[0] for profile in profiles]
-    # The plain mean breaks ties in favour of the middle of a seam.
-    return np.asarray(
-        0.99 * np.mean(widened, axis=0) + 0.01 * np.mean([p[:width] for p in profiles], axis=0), np.float32
-    )
+    widened = [cv2.dilate(profile[None], np.ones((1, 3), np.uint8))[0] for profile in profiles]
+    # The plain profile breaks ties in favour of the middle of a seam.
+    blends = (0.99 * wide + 0.01 * plain for wide, plain in zip(widened, profiles, strict=True))
+    stretched = [blend[np.linspace(0, len(blend) - 1, width).round().astype(int)] for blend in blends]
+    return np.asarray(np.mean(stretched, axis=0), np.float32)
 
 
-def even_seams(strength: Profile, length: int, smallest: int) -> list[int]:
+def even_seams(strength: Profile, smallest: int) -> list[int]:
     """The seams that divide the picture into the most equal parts, if it has any."""
     width = len(strength)
-    most = min(MOST_PARTS, int(width / max(smallest, NARROWEST_PART * length)))
+    most = min(MOST_PARTS, width // smallest)
     usual = float(np.median(strength))
     for parts in range(most, 1, -1):
         seams = [strongest_near(strength, width * part / parts, 1.5 + width / 250) for part in range(1, parts)]

@@ -4,7 +4,7 @@ from statistics import median
 
 from papers.extraction.geometry import Rect
 from papers.extraction.panels.canvas import Canvas, Mask
-from papers.extraction.panels.cutting import Cutter
+from papers.extraction.panels.cutting import BAR_ASPECT, Cutter
 from papers.extraction.panels.labels import phrase_boxes
 from papers.extraction.panels.lettering import Strip, find_lettering
 from papers.extraction.panels.pictures import visible_pictures
@@ -13,7 +13,6 @@ from papers.extraction.panels.touching import part_touching
 FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
 """A picture this much longer than it is wide may be a whole row or column of objects."""
-BAR_ASPECT = 6.0
 SPECK_SHARE = 0.04
 """A tile with less than this share of the usual area is an icon or a legend's swatch."""
 

@@ -1,27 +1,31 @@
 """Parts tiles that have no gutter between them, by the labels over them or by their seams."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from papers.extraction.geometry import Rect
+from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.cutting import SMALLEST_TILE, Cutter
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.seams import Profile, even_seams, lone_seams, pooled, seam_strength, strongest_near
 from papers.extraction.render import Pixels
 
 MOST_ROUNDS = 4
-SAME_SIZE = 1.6
-"""In points."""
+SAME_SIZE = 0.05
+FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
 HEAD_GAP = 14
+"""In points."""
 NARROWEST_COLUMN = 16
-OFF_CENTRE = 0.16
+NARROWEST_SHAPE = 0.6
+"""Width over height, for the parts of a small piece."""
+TILE_OFF_CENTRE, OBJECT_OFF_CENTRE = 0.18, 0.3
 MOST_WITH_DETAILS = 64
 """In a denser figure, magnified strips are too small to judge alone, and stay with their pictures."""
 
-Cut = tuple[bool, list[int]]
-"""Whether the parts stand side by side, and the pixels at which they meet."""
+Cut = tuple[bool, list[float]]
+"""Whether the parts stand side by side, and where they meet, as shares of the whole."""
 
 
 def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list[Rect]:
@@ -45,7 +49,8 @@ def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list
 def _apply(cutter: Cutter, piece: Rect, cut: Cut) -> list[Rect]:
     side_by_side, seams = cut
     end = _facing(cutter.canvas.pixels, cutter, piece, side_by_side=side_by_side).shape[1]
-    bands = (cutter.canvas.band(piece, *span, side_by_side=side_by_side) for span in pairwise([0, *seams, end]))
+    edges = [round(share * end) for share in (0, *seams, 1)]
+    bands = (cutter.canvas.band(piece, *span, side_by_side=side_by_side) for span in pairwise(edges))
     return [tile for band in bands for tile in cutter.cut(band, objects=not cutter.is_solid(piece))]
 
 
@@ -60,9 +65,12 @@ def _strength(cutter: Cutter, piece: Rect, *, side_by_side: bool) -> Profile:
 
 
 def _by_size(pieces: list[Rect]) -> Iterator[list[Rect]]:
+    def same_size(first: Rect, second: Rect) -> bool:
+        sides = ((first.width, second.width), (first.height, second.height))
+        return all(math.isclose(*pair, rel_tol=SAME_SIZE, abs_tol=1.5) for pair in sides)
+
     while pieces:
-        first = pieces[0]
-        peers = [p for p in pieces if max(abs(p.width - first.width), abs(p.height - first.height)) < SAME_SIZE]
+        peers = [piece for piece in pieces if same_size(piece, pieces[0])]
         pieces = [piece for piece in pieces if piece not in peers]
         yield peers
 
@@ -76,11 +84,10 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
     }
     options = []
     for side_by_side, strength in strengths.items():
-        length = len(strengths[not side_by_side])
-        even, lone = even_seams(strength, length, smallest), lone_seams(strength, smallest)
+        even, lone = even_seams(strength, 2 * smallest), lone_seams(strength, smallest)
         # Each strip that comes off is likely to part in two again.
         if seams := even or (lone if 2 * len(lone) <= room else []):
-            options.append((float(strength[seams].mean()), side_by_side, seams))
+            options.append((float(strength[seams].mean()), side_by_side, [at / len(strength) for at in seams]))
     return max(options)[1:] if options else None
 
 
@@ -88,21 +95,34 @@ def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
     """Several labels spread evenly along one piece show how many tiles it holds."""
     for side_by_side in (True, False):
         box, turned = (piece, heads) if side_by_side else (piece.transposed(), [head.transposed() for head in heads])
-        along = [h for h in turned if box.x0 < h.mid_x < box.x1 and -h.height < -box.overlap_y(h) < HEAD_GAP]
-        for row in rows_of(along):
-            centres = [along[index].mid_x - box.x0 for index in row]
-            pitch = box.width / len(centres)
-            spread = all(abs(centre / pitch - place - 0.5) < OFF_CENTRE for place, centre in enumerate(centres))
-            if len(centres) > 1 and pitch > NARROWEST_COLUMN and spread:
-                return side_by_side, _snapped(cutter, piece, len(centres), side_by_side=side_by_side)
+        whole = cutter.canvas.box.width if side_by_side else cutter.canvas.box.height
+        narrowest = max(NARROWEST_COLUMN, 0 if box.width > whole / 3 else NARROWEST_SHAPE * box.height)
+        if box.width < 2 * narrowest:
+            continue
+        slack = TILE_OFF_CENTRE if cutter.is_solid(piece) else OBJECT_OFF_CENTRE
+        along = [head for head in turned if box.x0 < head.mid_x < box.x1 and head.overlap_y(box) < head.height / 2]
+        for indices in rows_of(along):
+            row = [along[index] for index in indices]
+            if 1 < len(row) <= box.width / narrowest and _off_centre(row, box) < slack:
+                adjacent = hull(row).gap(box) < HEAD_GAP
+                if seams := _even_cuts(cutter, piece, len(row), side_by_side=side_by_side, adjacent=adjacent):
+                    return side_by_side, seams
     return None
 
 
-def _snapped(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool) -> list[int]:
-    """Even cuts, each moved to the best seam or, between objects, the least ink near it."""
+def _off_centre(row: list[Rect], box: Rect) -> float:
+    """How far the labels are from the middles of equal parts of the box, in widths of a part."""
+    pitch = box.width / len(row)
+    return max(abs((head.mid_x - box.x0) / pitch - place - 0.5) for place, head in enumerate(row))
+
+
+def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, adjacent: bool) -> list[float]:
+    """Each is moved to the best seam or, between objects, the least ink. Distant labels need the pixels to agree."""
     if cutter.is_solid(piece):
-        evidence, slack = _strength(cutter, piece, side_by_side=side_by_side), 0.04
+        evidence, slack, needed = _strength(cutter, piece, side_by_side=side_by_side), 0.04, FAINT_SEAM
     else:
-        evidence, slack = -_facing(cutter.ink, cutter, piece, side_by_side=side_by_side).mean(0, np.float32), 0.25
+        ink = _facing(cutter.ink, cutter, piece, side_by_side=side_by_side)
+        evidence, slack, needed = 1 - ink.mean(0, np.float32), 0.35, NEARLY_BLANK
     pitch = len(evidence) / parts
-    return [strongest_near(evidence, part * pitch, slack * pitch) for part in range(1, parts)]
+    seams = [strongest_near(evidence, part * pitch, slack * pitch) for part in range(1, parts)]
+    return [at / len(evidence) for at in seams] if adjacent or evidence[seams].mean() > needed else []
