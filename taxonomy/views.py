@@ -9,8 +9,5 @@ from taxonomy.versions import current_version
 def codebook(request: HttpRequest, access: Access) -> HttpResponse:
     version = current_version(access.project)
     book = version.codebook
-    described = [
-        (leaf, [(book.leaf_by_key[key], when) for key, when in leaf.neighbours.items()]) for leaf in book.leaves
-    ]
-    axes = [(axis, [entry for entry in described if entry[0].axis == axis.key]) for axis in book.axes]
+    axes = [(axis, [leaf for leaf in book.leaves if leaf.axis == axis.key]) for axis in book.axes]
     return render(request, "taxonomy/codebook.html", {"version": version, "codebook": book, "axes": axes})
