@@ -1,16 +1,14 @@
 """The paper's sentences that an annotator chooses claims from, with the paragraphs that give them context."""
 
-import re
-
 import msgspec
 
 from annotation.content import Content
 from papers.models import Figure, Passage
 from papers.proposals import Box
+from papers.sentences import sentence_spans
 from papers.text import letters
 
 MAX_RESULTS = 30
-SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bFig\.)(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.) (?=[A-Z(])")
 
 
 class Excerpt(msgspec.Struct):
@@ -47,10 +45,10 @@ def search_paper(figure: Figure, query: str) -> Excerpts:
     passages = [passage for passage in _passages_of(figure) if matches(passage.text)]
     passages.sort(key=lambda passage: abs((passage.page or 0) - (figure.page or 0)))
     excerpts = [
-        Excerpt(sentence, passage.page, passage.box)
+        Excerpt(passage.text[start:end], passage.page, passage.box)
         for passage in passages
-        for sentence in SENTENCE_BREAK.split(passage.text)
-        if matches(sentence)
+        for start, end in sentence_spans(passage.text)
+        if matches(passage.text[start:end])
     ][:MAX_RESULTS]
     return Excerpts(excerpts, [passage for passage in passages if any(each.text in passage.text for each in excerpts)])
 

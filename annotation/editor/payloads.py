@@ -8,13 +8,12 @@ from django.urls import reverse
 from accounts.access import Access
 from accounts.models import Project
 from annotation.checks import findings_of
-from annotation.content import Content, Crops
+from annotation.content import Content
 from annotation.editor.excerpts import Excerpt, offered_excerpts
 from annotation.editor.suggestions import KnownMethod, known_methods, leaves_for
 from annotation.gates.completeness import PROMPT_AXIS
 from annotation.gates.gate import Finding
 from annotation.models import DataPoint, Sheet
-from annotation.previews import image_for_crops
 from annotation.queue import Progress, progress_of, upcoming_figure
 from papers.models import Figure, Page
 from papers.proposals import Box
@@ -101,7 +100,7 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
         suggested_leaves=leaves_for(texts, figure, access.project),
         known_methods=known_methods(access, figure),
         progress=progress_of(access),
-        upcoming_images=[upcoming.file_url(slug, image_for_crops(upcoming, Crops.CLEAN))] if upcoming else [],
+        upcoming_images=_image_urls(upcoming, slug) if upcoming else [],
     )
 
 
@@ -133,6 +132,10 @@ def _figure_payload(figure: Figure, slug: str) -> FigurePayload:
         image=figure.file_url(slug, figure.image),
         clean_image=figure.clean_image and figure.file_url(slug, figure.clean_image),
     )
+
+
+def _image_urls(figure: Figure, slug: str) -> list[str]:
+    return [figure.file_url(slug, file) for file in (figure.image, figure.clean_image) if file]
 
 
 def _notice(access: Access, sheet: Sheet) -> str:

@@ -37,7 +37,8 @@ def known_methods(access: Access, figure: Figure) -> list[KnownMethod]:
     own = Sheet.objects.filter(author=access.user, figure__paper=figure.paper_id).exclude(figure=figure)
     named = [KnownMethod(method.name, method.role) for sheet in own.order_by("-pk") for method in sheet.parsed.methods]
     comparisons = Figure.objects.filter(paper=figure.paper_id, triage=Figure.Triage.COMPARISON).only("proposals")
-    proposed = [KnownMethod(panel.label, panel.role) for other in comparisons for panel in other.proposed.panels]
+    nearest_first = sorted(comparisons, key=lambda other: abs(other.pk - figure.pk))
+    proposed = [KnownMethod(panel.label, panel.role) for other in nearest_first for panel in other.proposed.panels]
     by_name: dict[str, KnownMethod] = {}
     for method in (*named, *proposed, *COMMON_METHODS):
         by_name.setdefault(method.name.strip().casefold(), method)

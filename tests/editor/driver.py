@@ -38,7 +38,7 @@ class Editor:
     # Panels
 
     def on_screen(self, place: Place) -> Place:
-        frame = self.page.locator("#picture img").evaluate("image => image.getBoundingClientRect().toJSON()")
+        frame = self.page.locator("#picture img").first.evaluate("image => image.getBoundingClientRect().toJSON()")
         return frame["x"] + place[0] * frame["width"], frame["y"] + place[1] * frame["height"]
 
     def click(self, place: Place) -> None:

@@ -1,6 +1,7 @@
 // Everything that has a key. Buttons, the keymap and the list of keys are all made from this one table.
 
 import { excerptsOf, moveClaimEdge, openClaim, showPage, useClaim } from "./actions/claims.js";
+import { changeGrid, makeGrid, splitPanel } from "./actions/grid.js";
 import { nameMethod } from "./actions/methods.js";
 import * as panels from "./actions/panels.js";
 import * as points from "./actions/points.js";
@@ -40,7 +41,7 @@ const opens = (dialog) => () => set({ dialog, query: "", cursor: 0 });
 /** Where two commands share a key, the first that applies takes it. */
 export const GROUPS = {
   Panels: {
-    makeGrid: command("Enter", "Make the grid's panels", panels.makeGrid, ({ grid }) => Boolean(grid)),
+    makeGrid: command("Enter", "Make the grid's panels", makeGrid, ({ grid }) => Boolean(grid)),
     drawHere: command(
       "Enter",
       "Draw with the chosen tool, without a mouse",
@@ -60,7 +61,7 @@ export const GROUPS = {
     gridSize: command(
       arrows(""),
       "Fewer or more columns and rows",
-      (index) => panels.changeGrid(index < 2 ? 0 : 1, index % 2 ? 1 : -1),
+      (index) => changeGrid(index < 2 ? 0 : 1, index % 2 ? 1 : -1),
       ({ grid }) => Boolean(grid),
       "Arrows",
     ),
@@ -110,7 +111,7 @@ export const GROUPS = {
     split: command(
       "S",
       "Split",
-      panels.splitPanel,
+      splitPanel,
       editing((state) => selectedPanels(state) === 1),
     ),
     merge: command(

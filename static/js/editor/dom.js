@@ -8,13 +8,16 @@ const described = new WeakMap();
 
 /**
  * @param {string} selector A tag with its classes, such as "button.chip".
- * @param {Props | null} [props] Attributes and `on...` handlers. An element whose `key` changes is made afresh.
- * @param {...Child} children
+ * @param {Props | Child} [first] Attributes and `on...` handlers, if it has any. When `key` changes it is made afresh.
+ * @param {...Child} rest
  * @returns {Markup}
  */
-export function h(selector, props, ...children) {
+export function h(selector, first, ...rest) {
+  const hasProps = first?.constructor === Object && !Object.hasOwn(Object(first), "tag");
+  const props = /** @type {Props} */ (hasProps ? first : {});
+  const children = hasProps ? rest : [/** @type {Child} */ (first), ...rest];
   const [tag, ...classes] = selector.split(".");
-  const className = [...classes, props?.class].flat().filter(Boolean).join(" ");
+  const className = [...classes, props.class].flat().filter(Boolean).join(" ");
   return { tag, props: { ...props, class: className || null }, children };
 }
 

@@ -38,7 +38,7 @@ const REGIONS = {
   question,
   claims,
   "point-form": pointForm,
-  toast: ({ toast }) => toast && h("p", null, toast),
+  toast: ({ toast }) => toast && h("p", toast),
 };
 
 const GUIDE_SEEN = "visionq.guide-seen";
@@ -48,10 +48,11 @@ function measureStage() {
 }
 
 /** @param {State} state */
-function showMode({ tool, leaving, loupe }) {
+function showMode({ tool, leaving, loupe, grid, content }) {
+  byId("editor").classList.toggle("has-points", content.points.length > 0);
   byId("stage").dataset.tool = tool;
   byId("editor").inert = leaving;
-  byId("heads").hidden = Boolean(loupe);
+  byId("heads").hidden = Boolean(loupe || grid);
   if (!leaving && document.activeElement === document.body) focusStage();
 }
 

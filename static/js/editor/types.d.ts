@@ -93,6 +93,9 @@ type Saving = { status: "saved" | "saving" | "offline" | "logged-out" | "refused
 type Box = [number, number, number, number];
 type XY = [number, number];
 type Span = [number, number];
+/** A grid's columns, then its rows. */
+type Spans = [Span[], Span[]];
+type Grid = { region: Box; found: Spans; spans: Spans; parent?: Panel };
 type Axis = 0 | 1;
 type View = { scale: number; offset: XY };
 type Pixels = { grey: Uint8Array; frame: Box; bounds: Box };
@@ -158,7 +161,7 @@ type State = Snapshot & {
   tiles: { box: Box }[];
   tool: Tool;
   drag: Drag | null;
-  grid: { spans: [Span[], Span[]]; replaces: Key[] } | null;
+  grid: Grid | null;
   loupe: Box | null;
   /** The method whose name and role are being edited. */
   naming: Key | null;

@@ -11,10 +11,10 @@ import {
 } from "../content/panels.js";
 import { change, count, keysOf, newKey, omit, pick, shapesOf } from "../content/parts.js";
 import { cells, centre, contains, evenSpans, readingOrder, resized, shifted, size, union } from "../figure/geometry.js";
-import { findGrid } from "../figure/tiles.js";
 import { reveal, zoomTo } from "../figure/viewport.js";
 import { edit } from "../history.js";
 import { set, state, tell } from "../store.js";
+import { startGrid } from "./grid.js";
 
 export const selectedShapes = () => pick(shapesOf(state.content), state.selection);
 const selectedPanels = () => pick(state.content.panels, state.selection).sort((a, b) => readingOrder(a.box, b.box));
@@ -36,7 +36,7 @@ export function useTool(tool) {
 
 /** Finish what the current tool drew. @param {Box} box */
 export function draw(box) {
-  if (state.tool === "grid") startGrid(box, []);
+  if (state.tool === "grid") startGrid(box);
   else if (state.tool === "mask")
     addAndSelect({ ...state.content, masks: [...state.content.masks, { key: newKey(), box }] });
   else addAndSelect(addPanels(state.content, [box]));
@@ -55,54 +55,6 @@ export function drawWithoutPointer() {
 function addAndSelect(content) {
   const added = omit(shapesOf(content), keysOf(shapesOf(state.content)));
   if (edit(content)) set({ selection: keysOf(added) });
-}
-
-/** @param {Box} region @param {Key[]} replaces */
-function startGrid(region, replaces) {
-  const whole = /** @type {[Span[], Span[]]} */ ([[[region[0], region[2]]], [[region[1], region[3]]]]);
-  set({ grid: { spans: state.pixels ? findGrid(state.pixels, region) : whole, replaces }, selection: [] });
-}
-
-/** Tiles keep the gutter that was found between them. @param {Axis} axis @param {number} by */
-export function changeGrid(axis, by) {
-  if (!state.grid) return;
-  const old = state.grid.spans[axis];
-  const [start, end, number] = [old[0][0], old[old.length - 1][1], old.length + by];
-  if (number < 1 || number > 40) return;
-  const gutter = old.length > 1 ? Math.min(old[1][0] - old[0][1], (end - start) / number / 4) : 0;
-  const even = evenSpans(start, end + gutter, number).map(([from, to]) => [from, Math.min(end, to - gutter)]);
-  set({
-    grid: {
-      ...state.grid,
-      spans: /** @type {[Span[], Span[]]} */ (state.grid.spans.with(axis, /** @type {Span[]} */ (even))),
-    },
-  });
-}
-
-/** The grid takes the place of the panels that it covers. */
-export function makeGrid() {
-  const { grid, content } = state;
-  if (!grid) return;
-  const boxes = cells(grid.spans);
-  const region = union(boxes);
-  const covered = content.panels.filter(({ box }) => contains(region, centre(box)));
-  const kept = omit(content.panels, [...keysOf(covered), ...grid.replaces]);
-  // A split panel hands its method and example down to its parts.
-  const [parent] = pick(content.panels, grid.replaces);
-  const parts = boxes.map((box) => ({ ...parent, key: newKey(), box }));
-  const next = parent
-    ? changePanels({ ...content, panels: [...kept, ...parts] }, keysOf(parts), () => ({}))
-    : addPanels({ ...content, panels: kept }, boxes);
-  if (!edit(next)) return;
-  set({ grid: null, tool: "select", selection: parent ? keysOf(parts) : [] });
-  if (!parent) set({ naming: state.content.methods.find(({ name }) => !name)?.key ?? null });
-}
-
-export function splitPanel() {
-  const [panel] = selectedPanels();
-  startGrid(panel.box, [panel.key]);
-  if (state.grid && cells(state.grid.spans).length === 1)
-    changeGrid(size(panel.box, 0) < size(panel.box, 1) ? 1 : 0, 1);
 }
 
 export function mergePanels() {

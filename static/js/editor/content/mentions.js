@@ -12,7 +12,9 @@ export function mentions(text, methods) {
   const searches = methods.flatMap((method) => patterns(method.name).map((pattern) => ({ method, pattern })));
   if (own) searches.push({ method: own, pattern: OWN_METHOD });
   const found = searches.flatMap(({ method, pattern }) =>
-    [...text.matchAll(pattern)].map(({ index, 0: words }) => ({ start: index, end: index + words.length, method })),
+    [...text.matchAll(pattern)]
+      .filter(({ 0: words }) => pattern === OWN_METHOD || !isOrdinaryWord(words, method.name))
+      .map(({ index, 0: words }) => ({ start: index, end: index + words.length, method })),
   );
   let reached = 0;
   return found
@@ -22,6 +24,11 @@ export function mentions(text, methods) {
       reached = end;
       return true;
     });
+}
+
+/** A method called "Clear" is not named by "it is clear", though "Baseline" is by "the baseline". @param {string} words @param {string} name */
+function isOrdinaryWord(words, name) {
+  return /^\p{Ll}+$/u.test(words) && !name.includes(words) && words !== "baseline";
 }
 
 /** "Mask R-CNN [12]" is found as "Mask RCNN", and by its citation. @param {string} name */

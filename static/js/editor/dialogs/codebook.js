@@ -49,11 +49,10 @@ function picker({ codebook, query, cursor }, entries, take) {
         onmousemove: () => set({ cursor: index }),
       },
       entry.name,
-      h("small", null, axisOf(entry)),
+      h("small", axisOf(entry)),
     );
   return h(
     "div.ed-picker",
-    null,
     h("input.ed-field", {
       role: "combobox",
       "aria-label": "Search the codebook",
@@ -69,12 +68,11 @@ function picker({ codebook, query, cursor }, entries, take) {
     h("ul.ed-options", { id: "options", key: query, role: "listbox", "aria-label": "Matches" }, found.map(option)),
     h(
       "div.ed-definition",
-      null,
-      current ? h("h3", null, current.name) : h("p", null, "Nothing matches. Try a shorter word."),
+      current ? h("h3", current.name) : h("p", "Nothing matches. Try a shorter word."),
       current &&
         ("axis" in current
-          ? [definition(codebook, current, choose), h("p.ed-hint", null, `A judge is asked: ${current.question}`)]
-          : h("p", null, current.definition)),
+          ? [definition(codebook, current, choose), h("p.ed-hint", `A judge is asked: ${current.question}`)]
+          : h("p", current.definition)),
     ),
   );
 }

@@ -41,7 +41,7 @@ export function showDialog(state) {
     h(
       "div.ed-dialog-body",
       { key: state.dialog },
-      h("div.ed-heading", null, h("h2", { id: "dialog-title" }, title), iconButton("close", "Close", close)),
+      h("div.ed-heading", h("h2", { id: "dialog-title" }, title), iconButton("close", "Close", close)),
       view(state),
     ),
   );

@@ -24,10 +24,9 @@ export const notComparisonForm = () =>
 function reasonForm(notComparison, effect, reasons) {
   return form(
     ({ reason }) => skip(reason, notComparison),
-    h("p", null, effect),
+    h("p", effect),
     h(
       "div.ed-reasons",
-      null,
       reasons.map((reason, index) => button(reason, () => skip(reason, notComparison), { autofocus: index === 0 })),
     ),
     field(
@@ -73,7 +72,7 @@ function form(send, ...children) {
 }
 
 /** @param {string} label @param {Markup} control */
-const field = (label, control) => h("label", null, h("span.ed-label", null, label), control);
+const field = (label, control) => h("label", h("span.ed-label", label), control);
 
 /** @param {string} text */
-const submit = (text) => h("div.ed-actions", null, h("button.ed-primary", null, text));
+const submit = (text) => h("div.ed-actions", h("button.ed-primary", text));

@@ -29,27 +29,20 @@ const STEPS = [
 
 export function guide() {
   return [
-    h(
-      "p",
-      null,
-      "Each figure compares methods. You turn what its authors claim about it into blind questions for a judge.",
-    ),
+    h("p", "Each figure compares methods. You turn what its authors claim about it into blind questions for a judge."),
     h(
       "ol.ed-guide",
-      null,
       STEPS.map(([title, text, ...keys], index) =>
         h(
           "li",
-          null,
           h("span.ed-step", { "aria-hidden": true }, index + 1),
-          h("div", null, h("h3", null, title), h("p", null, text)),
-          h("div", null, keys.map(kbd)),
+          h("div", h("h3", title), h("p", text)),
+          h("div", keys.map(kbd)),
         ),
       ),
     ),
     h(
       "div.ed-actions",
-      null,
       button("See all keys", () => set({ dialog: "keys" })),
       button("Start", () => set({ dialog: null }), { class: "ed-primary", autofocus: true }),
     ),
@@ -60,26 +53,20 @@ export function keys() {
   const group = (/** @type {[string, Record<string, Command>]} */ [name, commands]) =>
     h(
       "section",
-      null,
-      h("h3", null, name),
+      h("h3", name),
       h(
         "dl",
-        null,
-        Object.values(commands).map(({ label, shown }) => [
-          h("dt", null, h("kbd", null, kbd(shown).children)),
-          h("dd", null, label),
-        ]),
+        Object.values(commands).map(({ label, shown }) => [h("dt", h("kbd", kbd(shown).children)), h("dd", label)]),
       ),
     );
   return [
     h(
       "div.ed-keys",
       { tabindex: 0, role: "group", "aria-label": "Keys", autofocus: true },
-      h("div", null, Object.entries(GROUPS).map(group)),
+      h("div", Object.entries(GROUPS).map(group)),
     ),
     h(
       "div.ed-actions",
-      null,
       button("Show the first-time guide", () => set({ dialog: "guide" })),
     ),
   ];

@@ -23,7 +23,6 @@ export function pdfPage({ sheet: { pages }, page }) {
     ),
     h(
       "div.ed-row.is-centred",
-      null,
       iconButton("back", "Previous page", () => turn(-1)),
       `Page ${page.number} of ${pages.length}`,
       iconButton("next", "Next page", () => turn(1)),
@@ -39,14 +38,12 @@ export function questions({ questions }) {
     questions.map(({ text, image, answer }) =>
       h(
         "figure",
-        null,
-        h("figcaption", null, text, h("span.ed-badge", null, `Your winner is ${answer}`)),
+        h("figcaption", text, h("span.ed-badge", `Your winner is ${answer}`)),
         h("img", { src: image, alt: "The lettered panels" }),
       ),
     ),
     h(
       "p.ed-hint",
-      null,
       "Could someone answer this without the paper? Does anything in the pictures give the answer away? If so, mask it.",
     ),
   );

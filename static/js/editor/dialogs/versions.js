@@ -10,7 +10,7 @@ export function history(state) {
   const { revisions, revision } = state;
   const entry = (/** @type {RevisionEntry} */ { number, saved_at }, /** @type {number} */ index) => {
     const time = new Date(saved_at).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
-    const face = [number ? `Revision ${number}` : "As proposed", h("small", null, time)];
+    const face = [number ? `Revision ${number}` : "As proposed", h("small", time)];
     return button(face, () => showRevision(number), {
       class: "ed-option",
       "aria-current": number === revision?.number,
@@ -21,14 +21,12 @@ export function history(state) {
   return [
     h(
       "div.ed-versions.is-history",
-      null,
-      h("div.ed-options", null, revisions.map(entry)),
-      revision && h("div", null, version(state, revision.content, state.content)),
+      h("div.ed-options", revisions.map(entry)),
+      revision && h("div", version(state, revision.content, state.content)),
     ),
     h(
       "div.ed-actions",
-      null,
-      h("p.ed-hint", null, "Restoring adds a revision, so nothing is lost."),
+      h("p.ed-hint", "Restoring adds a revision, so nothing is lost."),
       button("Restore", restoreRevision, { class: "ed-primary", disabled: !restorable }),
     ),
   ];
@@ -42,7 +40,7 @@ export function conflict(state) {
     h(
       "section",
       { "aria-label": name },
-      h("h3", null, name),
+      h("h3", name),
       version(state, own, other),
       button("Go on with this one", () => settleConflict(own === content), { class: "ed-primary" }),
     );
@@ -52,12 +50,7 @@ export function conflict(state) {
       { tabindex: -1, autofocus: true },
       "It was saved from another tab or computer while you worked here. Whichever you go on with, the other stays in the history.",
     ),
-    h(
-      "div.ed-versions",
-      null,
-      side("This tab", content, theirs.content),
-      side("Saved elsewhere", theirs.content, content),
-    ),
+    h("div.ed-versions", side("This tab", content, theirs.content), side("Saved elsewhere", theirs.content, content)),
   ];
 }
 
@@ -85,16 +78,13 @@ function version({ sheet: { figure }, codebook }, content, other) {
     ),
     h(
       "p",
-      null,
-      h("strong", null, `${count(content.panels.length, "panel")}, ${count(content.points.length, "data point")}`),
+      h("strong", `${count(content.panels.length, "panel")}, ${count(content.points.length, "data point")}`),
       ". Thick boxes and marked lines differ.",
     ),
     h(
       "ul",
       { tabindex: 0 },
-      describe(content).map((line) =>
-        h("li", { title: line }, shared.includes(line) ? line : h("mark", null, `≠ ${line}`)),
-      ),
+      describe(content).map((line) => h("li", { title: line }, shared.includes(line) ? line : h("mark", `≠ ${line}`))),
     ),
   ];
 }

@@ -76,7 +76,7 @@ export function evenSpans(start, end, count) {
   return Array.from({ length: count }, (_, index) => [at(index), at(index + 1)]);
 }
 
-/** A grid's boxes, in reading order. @param {[Span[], Span[]]} spans @returns {Box[]} */
+/** A grid's boxes, in reading order. @param {Spans} spans @returns {Box[]} */
 export function cells([columns, rows]) {
   return rows.flatMap((row) => columns.map((column) => boxFrom((axis) => (axis ? row : column))));
 }
@@ -87,4 +87,13 @@ export function snapOffset(values, lines, reach) {
   for (const line of lines)
     for (const value of values) if (Math.abs(line - value) < Math.abs(best)) best = line - value;
   return best === reach ? 0 : best;
+}
+
+/** The same box in other units. @param {Box} box @param {Box} from @param {Box} to */
+export function convert(box, from, to) {
+  return boxFrom((axis) => {
+    const place = (/** @type {number} */ value) =>
+      Math.min(to[axis + 2], to[axis] + ((value - from[axis]) * size(to, axis)) / size(from, axis));
+    return [place(box[axis]), place(box[axis + 2])];
+  });
 }

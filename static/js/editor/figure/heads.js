@@ -47,5 +47,8 @@ function runs(groups, axis) {
     else if (last && overlap(last.box, part.box, axis) > 0.5) return null;
     else heads.push(part);
   }
+  for (const [index, head] of heads.slice(1).entries()) {
+    head.box = /** @type {Box} */ (head.box.with(axis, Math.max(head.box[axis], heads[index].box[axis + 2])));
+  }
   return heads;
 }

@@ -1,6 +1,6 @@
 // Reads gutters and seams off the figure's pixels, for the drawing tools. Works in pixels of a small grey copy.
 
-import { AXES, boxFrom, cells, evenSpans, size } from "./geometry.js";
+import { AXES, boxFrom, cells, convert, evenSpans, size } from "./geometry.js";
 
 const LONGEST_SIDE = 1400;
 const SMALLEST_TILE = 14;
@@ -21,7 +21,7 @@ export function readPixels(image, bounds) {
   return { grey, frame: [0, 0, width, height], bounds };
 }
 
-/** The columns and rows of tiles in a region, without their labels. @param {Pixels} pixels @param {Box} region @returns {[Span[], Span[]]} */
+/** The columns and rows of tiles in a region, without their labels. @param {Pixels} pixels @param {Box} region @returns {Spans} */
 export function findGrid(pixels, region) {
   const area = /** @type {Box} */ (convert(region, pixels.bounds, pixels.frame).map(Math.round));
   // Labels bridge gutters, so each direction is read again within what the other found.
@@ -114,13 +114,4 @@ function share({ grey, frame }, line, axis, across, test) {
     }
   }
   return passed / (seen || 1);
-}
-
-/** @param {Box} box @param {Box} from @param {Box} to */
-function convert(box, from, to) {
-  return boxFrom((axis) => {
-    const place = (/** @type {number} */ value) =>
-      Math.min(to[axis + 2], to[axis] + ((value - from[axis]) * size(to, axis)) / size(from, axis));
-    return [place(box[axis]), place(box[axis + 2])];
-  });
 }

@@ -22,7 +22,6 @@ export function claims(state) {
   const finder = sheet.pages.length
     ? h(
         "label.ed-search",
-        null,
         icon("search"),
         h("input.ed-field", {
           id: "paper-search",
@@ -48,7 +47,6 @@ export function claims(state) {
       excerpts.map((excerpt, index) => card(state, excerpt, index, excerpt.text === claim?.text)),
       h(
         "li.ed-hint",
-        null,
         excerpts.length ? "Click a sentence to use it, or drag over just the words that you need." : nothing,
       ),
     ),
@@ -87,16 +85,15 @@ function card(state, excerpt, index, chosen) {
     h(
       "p",
       { onmousedown, class: [from > 0 && "is-cut-before", to < text.length && "is-cut-after"] },
-      h("span.ed-context", null, text.slice(from, start)),
-      h("span.ed-sentence", null, highlighted(excerpt.text, content.methods)),
-      h("span.ed-context", null, text.slice(end, to)),
+      h("span.ed-context", text.slice(from, start)),
+      h("span.ed-sentence", highlighted(excerpt.text, content.methods)),
+      h("span.ed-context", text.slice(end, to)),
     ),
     h(
       "div.ed-claim-actions",
-      null,
       excerpt.page
         ? link(`Page ${excerpt.page}`, () => showPage(excerpt), { title: "See it on the PDF page" })
-        : h("span", null, excerpt.source),
+        : h("span", excerpt.source),
       (expanded || to - from < text.length) &&
         link(expanded ? "Less" : "Paragraph", () => set({ expanded: expanded ? null : excerpt.text }), {
           "aria-expanded": expanded,
@@ -105,12 +102,7 @@ function card(state, excerpt, index, chosen) {
         content.examples.length > 1 &&
         link("Use for all examples", () => useClaim(excerpt, true), { title: index < 9 && `Shift+${index + 1}` }),
       uses.size > 0 &&
-        h(
-          "span.ed-used",
-          null,
-          icon("check"),
-          uses.size > 4 ? `${uses.size} examples` : `Example ${[...uses].join(", ")}`,
-        ),
+        h("span.ed-used", icon("check"), uses.size > 1 ? `${uses.size} examples` : `Example ${[...uses]}`),
     ),
   );
 }

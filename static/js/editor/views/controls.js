@@ -81,7 +81,7 @@ export function select(label, value, options, choose) {
 
 /** @param {number} step @param {string} title @param {...Child} extras */
 export const heading = (step, title, ...extras) =>
-  h("div.ed-heading", null, h("h2", null, h("span.ed-step", { "aria-hidden": true }, step), title), extras);
+  h("div.ed-heading", h("h2", h("span.ed-step", { "aria-hidden": true }, step), title), extras);
 
 /** @param {Box} box */
 export const rectOf = ([left, top, right, bottom]) => ({ x: left, y: top, width: right - left, height: bottom - top });

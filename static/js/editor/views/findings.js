@@ -29,8 +29,7 @@ export function findingsOf({ saved }, points) {
 export function findingText({ severity, message }) {
   return h(
     `p.ed-finding.is-${severity}`,
-    null,
     icon(severity),
-    h("span", null, h("strong", null, severity === "blocks" ? "Blocked: " : "Warning: "), message),
+    h("span", h("strong", severity === "blocks" ? "Blocked: " : "Warning: "), message),
   );
 }

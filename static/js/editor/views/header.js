@@ -14,7 +14,7 @@ export function header(state) {
       { href: urls.project, "aria-label": "Back to the project", title: "Back to the project" },
       icon("back"),
     ),
-    h("h1", { title }, h("strong", null, figure.label), h("span", null, title)),
+    h("h1", { title }, h("strong", figure.label), h("span", title)),
     editable && [
       h(
         "span.ed-progress",
@@ -49,13 +49,12 @@ export function notices(state) {
   const { sheet, strays } = state;
   return [
     savingTrouble(state),
-    sheet.notice && h("p.ed-notice", null, sheet.notice),
+    sheet.notice && h("p.ed-notice", sheet.notice),
     strays
       .slice(0, 1)
       .map(({ url, label }) =>
         h(
           "p.ed-notice.is-warning",
-          null,
           icon("warns"),
           `This browser holds unsent edits of another sheet (${label}).`,
           h("a", { href: url }, "Open it to save them"),
@@ -81,5 +80,5 @@ function savingTrouble({ saving: { status, message, kept }, sheet, conflict }) {
           button("Discard them", () => confirm("Discard every edit that is not saved?") && discardEdits()),
         ],
   };
-  return h("p.ed-notice.is-warning", null, icon("warns"), remedies[status]);
+  return h("p.ed-notice.is-warning", icon("warns"), remedies[status]);
 }

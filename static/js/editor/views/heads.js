@@ -14,11 +14,12 @@ import { button, chip, icon, kbd } from "./controls.js";
 /** @param {State} state */
 export function heads(state) {
   const { content, examples, naming, sheet } = state;
-  const { method, example } = headsOf(content.panels);
+  const { example } = headsOf(content.panels);
+  const method = methodHeads(state);
   const methodHead = (/** @type {Head} */ { key, box }) => {
     const { role = "other" } = find(content.methods, key) ?? {};
     const name = methodName(content, key);
-    const face = [h("strong", null, name), h("small", null, role === "proposed" && icon("star"), ROLES[role][0])];
+    const face = [h("strong", name), h("small", role === "proposed" && icon("star"), ROLES[role][0])];
     return button(face, () => nameMethod(naming === key ? null : key), {
       class: ["ed-head is-method", method.axis === null && "is-inset"],
       style: styleOf(headBox(state, method.axis, box, "method")),
@@ -43,7 +44,18 @@ export function heads(state) {
       exampleNumber(content, key),
       content.points.some((point) => point.example === key && point.confirmed) && icon("check"),
     );
-  return [h("div", null, method.heads.map(methodHead)), h("div", null, example.heads.map(exampleHead))];
+  return [h("div", method.heads.map(methodHead)), h("div", example.heads.map(exampleHead))];
+}
+
+/** Names that sit on panels follow the chosen example, so that each example can be checked. @param {State} state @returns {HeadRow} */
+function methodHeads({ content, examples }) {
+  const row = headsOf(content.panels).method;
+  if (row.axis !== null) return row;
+  const chosen = content.panels.filter(({ example }) => example === examples[0]);
+  return {
+    axis: null,
+    heads: row.heads.map(({ key, box }) => ({ key, box: chosen.find(({ method }) => method === key)?.box ?? box })),
+  };
 }
 
 /** Heads keep to the stage's edge when the figure is zoomed past it. @param {State} state @param {Axis | null} axis @param {Box} box @param {"method" | "example"} kind @returns {Box} */
@@ -55,7 +67,7 @@ function headBox(state, axis, box, kind) {
   const [x, y] = [Math.max(figure[0], width + 4) - 6, Math.max(figure[1], height + 4) - 6];
   if (axis === 0) return [left, y - (kind === "method" ? 36 : 26), right, y];
   if (axis === 1) return [x - (kind === "method" ? 114 : 28), top, x, bottom];
-  return kind === "method" ? [left + 2, top + 2, right - 2, top + 24] : [left + 2, bottom - 28, left + 38, bottom - 2];
+  return kind === "method" ? [left + 1, top + 1, right - 1, top + 18] : [left + 1, bottom - 25, left + 33, bottom - 1];
 }
 
 /** @param {Box} box */
@@ -66,7 +78,7 @@ function styleOf(box) {
 /** @param {State} state */
 export function methodForm(state) {
   const method = state.naming && find(state.content.methods, state.naming);
-  const row = method && headsOf(state.content.panels).method;
+  const row = method && methodHeads(state);
   const head = row && find(row.heads, method.key);
   if (!head) return null;
   const anchor = headBox(state, row.axis, head.box, "method");
@@ -114,12 +126,11 @@ export function methodForm(state) {
       onkeydown,
     }),
     h("div.ed-chips", { role: "group", "aria-label": "Role" }, /** @type {Role[]} */ (Object.keys(ROLES)).map(role)),
-    h("p.ed-hint", null, `${ROLES[method.role][1]}.`),
+    h("p.ed-hint", `${ROLES[method.role][1]}.`),
     h(
       "div.ed-options",
-      null,
       offered.map((known, index) =>
-        button([known.name, h("small", null, ROLES[known.role][0])], () => take(known), {
+        button([known.name, h("small", ROLES[known.role][0])], () => take(known), {
           class: "ed-option",
           tabindex: -1,
           "aria-current": index === state.cursor,
@@ -128,7 +139,6 @@ export function methodForm(state) {
     ),
     h(
       "div.ed-actions",
-      null,
       button("Select its panels", () => set({ naming: null, selection: panelsOfMethod(state.content, method.key) })),
       button([method === state.content.methods.at(-1) ? "Done" : "Next", kbd("Enter")], nameNextMethod, {
         class: "ed-primary",

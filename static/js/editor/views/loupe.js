@@ -6,7 +6,6 @@ import { h } from "../dom.js";
 import { size } from "../figure/geometry.js";
 import { wheelFactor } from "../figure/gestures.js";
 import { panLoupe, partOf, zoomLoupe } from "../figure/loupe.js";
-import { imageUrl } from "./canvas.js";
 import { chip, rectOf, viewBoxOf } from "./controls.js";
 
 const CAPTION_PX = 42;
@@ -17,6 +16,8 @@ export function loupe(state) {
   const part = state.loupe;
   if (!part) return null;
   const { content, examples, stage } = state;
+  const { figure } = state.sheet;
+  const image = (content.crops === "clean" && figure.clean_image) || figure.image;
   const [point] = openPoints(state);
   const { example = examples[0], zoom = false, tile = 0 } = point ?? {};
   const crops = methodsIn(content, [example]).map((method) => {
@@ -35,17 +36,17 @@ export function loupe(state) {
       h(
         "svg",
         { viewBox: viewBoxOf(partOf(box, part)), onwheel, onpointerdown, onpointermove },
-        h("image", { href: imageUrl(state), preserveAspectRatio: "none", ...rectOf(state.sheet.figure.box) }),
+        h("image", { href: image, preserveAspectRatio: "none", ...rectOf(figure.box) }),
+        content.masks.map((mask) => h("rect.ed-mask", rectOf(mask.box))),
       ),
       h(
         "figcaption",
-        null,
-        h("strong", null, methodName(content, method.key)),
+        h("strong", methodName(content, method.key)),
         point && !point.reason && isOutput(method)
           ? chip("Winner", point.winner === method.key, () => chooseWinner(method.key), {
               "aria-label": `Winner: ${methodName(content, method.key)}`,
             })
-          : h("small", null, ROLES[method.role][0]),
+          : h("small", ROLES[method.role][0]),
       ),
     );
   return h(

@@ -23,7 +23,7 @@ export function pointForm(state) {
     heading(
       3,
       "Data point",
-      h("span.ed-badge", null, about),
+      h("span.ed-badge", about),
       state.sheet.editable && commandIcon(state, COMMANDS.removePoint, "trash"),
     ),
     h(
@@ -33,7 +33,7 @@ export function pointForm(state) {
         h(
           "p.ed-review",
           { "data-state": review.state },
-          h("strong", null, REVIEWS[review.state].name),
+          h("strong", REVIEWS[review.state].name),
           ` ${review.note} ${state.sheet.editable ? REVIEWS[review.state].advice : ""}`,
         ),
       h(
@@ -46,7 +46,6 @@ export function pointForm(state) {
     state.sheet.editable &&
       h(
         "div.ed-actions",
-        null,
         commandButton(state, COMMANDS.reason, ["Out of scope", kbd("R")]),
         commandButton(state, COMMANDS.confirm, [confirmed ? "Next" : "Confirm", kbd("Enter")], {
           class: points.missingChoice(open) || confirmed ? "ed-button" : "ed-primary",
@@ -79,7 +78,7 @@ function verdictRows(state, open) {
         keys.map((key) => [key, methodName(content, key)]),
         points.chooseWinner,
       ),
-      winner && open.some(isSuggested) && h("span.ed-badge.is-suggested", null, "Suggested"),
+      winner && open.some(isSuggested) && h("span.ed-badge.is-suggested", "Suggested"),
     ),
     row("Rivals", keys.filter((key) => key !== winner).map(rival)),
     tileRow(content, open[0], keys),
@@ -123,7 +122,7 @@ function leafRows(state, point) {
     row(
       "Leaf",
       [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option),
-      point.leaf && !leaf && h("span.ed-badge.is-blocks", null, icon("blocks"), `“${point.leaf}” is retired`),
+      point.leaf && !leaf && h("span.ed-badge.is-blocks", icon("blocks"), `“${point.leaf}” is retired`),
       commandButton(state, COMMANDS.findLeaf, [icon("search"), "All", kbd("L")], {
         class: "ed-chip",
         "aria-label": "All leaves",
@@ -131,11 +130,10 @@ function leafRows(state, point) {
     ),
     h(
       "div.ed-definition",
-      null,
       leaf
         ? definition(codebook, leaf, points.chooseLeaf)
         : suggested.map(({ name, definition }) =>
-            h("p.ed-brief", { title: definition }, h("strong", null, name), ` ${definition}`),
+            h("p.ed-brief", { title: definition }, h("strong", name), ` ${definition}`),
           ),
     ),
     leaf &&
@@ -183,22 +181,17 @@ export function definition(codebook, leaf, choose) {
     if (!name) return null;
     const at = advice.indexOf(name);
     const link = button(name, () => choose(key), { class: "ed-link" });
-    return h("li", null, at < 0 ? [link, `: ${advice}`] : [advice.slice(0, at), link, advice.slice(at + name.length)]);
+    return h("li", at < 0 ? [link, `: ${advice}`] : [advice.slice(0, at), link, advice.slice(at + name.length)]);
   };
-  return [h("p", null, leaf.definition), h("ul", null, Object.entries(leaf.neighbours).map(neighbour))];
+  return [h("p", leaf.definition), h("ul", Object.entries(leaf.neighbours).map(neighbour))];
 }
 
 /** @param {State} state @param {Point} point */
 function reasonRows(state, point) {
   const reason = find(state.codebook.reasons, point.reason);
   return [
-    row("Reason", h("strong", null, reason?.name ?? point.reason)),
-    h(
-      "div.ed-definition",
-      null,
-      h("p", null, reason?.definition),
-      h("p.ed-hint", null, "The claim is recorded, and makes no question."),
-    ),
+    row("Reason", h("strong", reason?.name ?? point.reason)),
+    h("div.ed-definition", h("p", reason?.definition), h("p.ed-hint", "The claim is recorded, and makes no question.")),
     row("", commandButton(state, COMMANDS.findLeaf, ["Choose a leaf instead", kbd("L")])),
   ];
 }

@@ -1,6 +1,7 @@
 // The bar above the figure. It holds the controls of whatever is in hand, or else says what to do next.
 
-import { assign, changeGrid, proposalsIn } from "../actions/panels.js";
+import { changeGrid } from "../actions/grid.js";
+import { assign, proposalsIn } from "../actions/panels.js";
 import { missingChoice, openPoints } from "../actions/points.js";
 import { COMMANDS } from "../commands.js";
 import { count, exampleNumber, find, methodName, pick } from "../content/parts.js";
@@ -26,7 +27,7 @@ export function stepBar(state) {
 }
 
 /** @param {...Child} text */
-const say = (...text) => h("p", null, text);
+const say = (...text) => h("p", text);
 
 /** @param {State} state @param {string} text */
 const done = (state, text) => commandButton(state, COMMANDS.back, [text, kbd("Esc")]);
@@ -81,14 +82,13 @@ function readBack({ content, codebook }, { winner, rivals, leaf, reason }) {
   return `Does the claim say that ${methodName(content, winner)} beats ${beaten} on ${find(codebook.leaves, leaf)?.name ?? leaf}? Then confirm it.`;
 }
 
-/** @param {State} state @param {[Span[], Span[]]} spans */
+/** @param {State} state @param {Spans} spans */
 function gridControls(state, spans) {
   const stepper = (/** @type {Axis} */ axis, /** @type {string} */ noun) =>
     h(
       "div.ed-row",
-      null,
       iconButton("minus", `Fewer ${noun}s`, () => changeGrid(axis, -1)),
-      h("strong", null, count(spans[axis].length, noun)),
+      h("strong", count(spans[axis].length, noun)),
       iconButton("plus", `More ${noun}s`, () => changeGrid(axis, 1)),
     );
   return [
@@ -112,7 +112,7 @@ function selectionControls(state) {
   const action = (/** @type {Command} */ command, /** @type {string} */ name) =>
     command.when(state) && commandButton(state, command, name);
   return [
-    h("strong", null, panels.length ? count(panels.length, "panel") : count(selection.length, "mask")),
+    h("strong", panels.length ? count(panels.length, "panel") : count(selection.length, "mask")),
     panels.length > 0 && [
       assigner(
         "method",

@@ -21,21 +21,17 @@ export function pointTable(state) {
   return [
     h(
       "table",
-      null,
-      h("caption.visually-hidden", null, "Data points"),
+      h("caption.visually-hidden", "Data points"),
       h(
         "thead",
-        null,
         h(
           "tr",
-          null,
           titles.map((title) => h("th", { scope: "col" }, title)),
           h("td"),
         ),
       ),
-      h("tbody", null, rows),
+      h("tbody", rows),
     ),
-    !rows.length && h("p.ed-empty", null, "Examples and their data points will be listed here."),
   ];
 }
 
@@ -49,7 +45,7 @@ function emptyRow(state, example, number) {
   return h(
     "tr",
     { class: state.examples.includes(example) && "is-open", onclick: () => chooseExamples([example]) },
-    h("td", null, h("button.ed-number", { "aria-label": `Open example ${number}` }, number)),
+    h("td", h("button.ed-number", { "aria-label": `Open example ${number}` }, number)),
     h("td.ed-hint", { colspan: 5 }, "No claim"),
   );
 }
@@ -75,11 +71,11 @@ function pointRow(state, point, number) {
     h(
       "td",
       { ...opens, title: `Rivals: ${point.rivals.map((key) => methodName(content, key)).join(", ")}` },
-      point.winner && [methodName(content, point.winner), h("small", null, `over ${point.rivals.length}`)],
+      point.winner && [methodName(content, point.winner), h("small", `over ${point.rivals.length}`)],
     ),
-    h("td", { ...opens, title: entry }, entry, point.unsure && h("small", null, "unsure")),
+    h("td", { ...opens, title: entry }, entry, point.unsure && h("small", "unsure")),
     h("td", opens, verdict(state, point)),
-    h("td", null, state.sheet.editable && iconButton("plus", `Add another claim to example ${number}`, addClaim)),
+    h("td", state.sheet.editable && iconButton("plus", `Add another claim to example ${number}`, addClaim)),
   );
 }
 
@@ -101,9 +97,9 @@ function verdict(state, point) {
 /** @param {State} state */
 export function question(state) {
   const [first] = state.questions;
-  const more = state.questions.length > 1 && h("span.ed-badge", null, `1 of ${state.questions.length}`);
+  const more = state.questions.length > 1 && h("span.ed-badge", `1 of ${state.questions.length}`);
   return [
-    h("div.ed-heading", null, h("h2", null, "What a judge sees"), more),
+    h("div.ed-heading", h("h2", "What a judge sees"), more),
     first
       ? [
           h("p", { title: first.text }, first.text),
@@ -114,6 +110,6 @@ export function question(state) {
             { class: "ed-composite" },
           ),
         ]
-      : h("p.ed-empty", null, "The blind question appears here once a data point has a winner, a rival and a leaf."),
+      : h("p.ed-empty", "The blind question appears here once a data point has a winner, a rival and a leaf."),
   ];
 }

@@ -33,6 +33,7 @@ export function viewControls(state) {
   const zoom = loupe ? 1 / (loupe[2] - loupe[0]) : zoomOf(state);
   return [
     sheet.figure.clean_image &&
+      content.panels.some(({ origin }) => origin !== "proposed") &&
       h(
         "div.ed-segments",
         { role: "group", "aria-label": "Crops" },
@@ -45,7 +46,6 @@ export function viewControls(state) {
       ),
     h(
       "div.ed-row",
-      null,
       commandIcon(state, COMMANDS.zoomOut, "minus"),
       h("output.ed-zoom", { id: "zoom", "aria-label": "Zoom", "aria-live": "off" }, `${Math.round(zoom * 100)}%`),
       commandIcon(state, COMMANDS.zoomIn, "plus"),
