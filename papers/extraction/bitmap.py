@@ -34,7 +34,7 @@ def propose_image(image: Image.Image, caption: str, codebook: Codebook) -> Propo
     text = PaperText(methods=find_methods("", caption, caption))
     panels = [
         replace(panel, box=Rect(*panel.box).scaled(pixels_per_point).clipped(whole).rounded())
-        for panel in propose_panels(Canvas(box, render, [box], []), caption, text.methods)
+        for panel in propose_panels(Canvas(box, render, [box], []), caption, text.methods).proposals
     ]
     claims, _ = propose_claims(
         "", Passage(caption, Kind.FIGURE_CAPTION, [PlacedLine(0, 1, whole)]), panels, text, codebook

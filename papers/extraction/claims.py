@@ -8,17 +8,12 @@ from papers.extraction.captions import FIGURE_CAPTION, FIGURE_NUMBER
 from papers.extraction.methods import Methods
 from papers.extraction.paragraphs import Kind
 from papers.extraction.passages import Passage
+from papers.sentences import sentence_spans
 
-MOST_CLAIMS = 8
+MOST_CLAIMS = 6
 FEWEST_WORDS, MOST_WORDS = 4, 90
 SENTENCES_AFTER, SENTENCES_BEFORE = 9, 2
 
-# General sentence splitters know neither "Fig. 3" nor "Li et al. [4]", and cost more than the rest of extraction.
-SENTENCE_BREAK = re.compile(
-    r"(?<!\bFig)(?<!\bFigs)(?<!\bfig)(?<!\bTab)(?<!\bSec)(?<!\bEq)(?<!\bEqn)(?<!\bal)(?<!\bvs)(?<!\bcf)"
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!w\.r\.t)(?<!\bresp)(?<!\bSupp)(?<!\bNo)"
-    r"[.!?][)”\"]?(?:\s+(?=[A-Z“\"]|\([a-zA-Z]\)|\(?\d\)|\d[A-Z]|\[\d|[a-z]+[A-Z])|(?=[A-Z][a-z]+\s))"
-)
 _PART = r"(?:\s?\([^)]{1,14}\)|[a-z]\b)*"
 MENTION = re.compile(
     rf"\b(?i:fig(?:ure)?s?)\.?\s*({FIGURE_NUMBER}{_PART}(?:\s*(?:,? and|,|&|[-–]|to)\s*{FIGURE_NUMBER}(?![\w%]{{2}}){_PART})*)"
@@ -72,12 +67,8 @@ def split_sentences(passage: Passage) -> list[Sentence]:
     text = passage.text
     head = FIGURE_CAPTION.match(text) if passage.kind is Kind.FIGURE_CAPTION else None
     start = len(text) - len(text[head.end() :].lstrip()) if head else 0
-    spans = []
-    for stop in SENTENCE_BREAK.finditer(text, start):
-        spans.append((start, stop.start() + len(stop[0].rstrip())))
-        start = stop.end()
-    spans.append((start, len(text)))
-    return [Sentence(passage, start, end, _mentioned(text[start:end])) for start, end in spans if start < end]
+    spans = sentence_spans(text, start)
+    return [Sentence(passage, start, end, _mentioned(text[start:end])) for start, end in spans]
 
 
 def rank_claims(
@@ -98,7 +89,7 @@ def rank_claims(
 
 def _mentioned(text: str) -> frozenset[str]:
     numbers: set[str] = set()
-    for mention in MENTION.finditer(text):
+    for mention in MENTION.finditer(text) if "fig" in text.lower() else ():
         listed = re.sub(r"\([^)]*\)", "", mention[1])
         numbers.update(re.findall(FIGURE_NUMBER, listed))
         for first, last in re.findall(r"\b(\d+)\s*(?:[-–]|to)\s*(\d+)", listed):

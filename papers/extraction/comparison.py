@@ -3,16 +3,18 @@
 import math
 import re
 
-from papers.extraction.geometry import Rect
 from papers.extraction.methods import Methods, bare
+from papers.extraction.panels.proposal import Panels
 from papers.proposals import PanelProposal, Role
 
 THRESHOLD = 0.5
+QUALITATIVE = r"qualitative|visual(?:ly)? (?:results|compar|quality|examples)"
+QUALITATIVE_ODDS = 2.0
 
 # Weights are log odds, set by reasoning about each cue and checked on real papers.
 HEADLINE_CUES = [
     (2.0, r"compar|\bvs\b|versus|ablat"),
-    (1.2, r"qualitative|visual(?:ly)? (?:results|compar|quality|examples)"),
+    (1.2, QUALITATIVE),
     (0.8, r"results?\b|\beffects?\b|effectiveness|impact|influence|importance"),
     (1.2, r"(?:different|various|other|several|competing|existing|state-of-the-art) (?:\w+ )?(?:method|model|approach|algorithm|loss|variant)|baseline"),
     (-3.0, r"architecture|framework|pipeline|overview|diagram|workflow|flowchart|structure of|schematic|paradigm"),
@@ -20,6 +22,10 @@ HEADLINE_CUES = [
     (-2.0, r"user study|curves?\b|\bplots?\b|histogram|distribution|convergence|t-sne|statistics|trade-?off|accuracy|quantitative"),
     (-0.8, r"attention (?:map|weight)|feature maps?|kernels\b|activation"),
 ]  # fmt: skip
+ODDS_BY_COUNT = (-4.0, -3.5, -1.6, -0.9)
+"""For no tile, one, two, and more."""
+FULL_COVER, FULL_INK = 0.55, 0.18
+CLAIM_WEIGHT, TELLING_CLAIM = 0.5, 3.0
 CAPTION_CUES = [
     (0.8, r"compar|\bthan\b|\bwhile\b|whereas|in contrast|unlike|outperform|better|baseline|w/o|without"),
     (0.4, r"zoom|artifact|blurr|sharper|ground[- ]truth|left to right"),
@@ -36,20 +42,23 @@ def caption_odds(caption: str) -> float:
     )
 
 
-def comparison_score(
-    caption: str, box: Rect, panels: list[PanelProposal], best_claim: float, methods: Methods
-) -> float:
+def is_qualitative(caption: str) -> bool:
+    """Sure enough to look for panels even in pure vector art, which is otherwise a chart or a diagram."""
+    return bool(re.search(QUALITATIVE, caption.lower())) and caption_odds(caption) >= QUALITATIVE_ODDS
+
+
+def comparison_score(caption: str, panels: Panels, best_claim: float, methods: Methods) -> float:
     """From 0 to 1."""
-    odds = caption_odds(caption) + _panel_odds(box, panels) + _name_odds(panels, methods)
-    odds += 0.5 * min(max(best_claim - 3, -1), 1.5)
+    odds = caption_odds(caption) + _tile_odds(panels) + _name_odds(panels.proposals, methods)
+    odds += CLAIM_WEIGHT * min(max(best_claim - TELLING_CLAIM, -1), 1.5)
     return round(1 / (1 + math.exp(-odds)), 3)
 
 
-def _panel_odds(box: Rect, panels: list[PanelProposal]) -> float:
-    if len(panels) < 2:
-        return -6.0 if not panels else -3.5
-    cover = sum(Rect(*panel.box).area for panel in panels) / box.area
-    return -0.9 + 4 * (min(cover, 0.55) - 0.55) - 0.7 * (len(panels) == 2)
+def _tile_odds(panels: Panels) -> float:
+    """Diagrams are mostly not tiles, and charts are mostly paper."""
+    count = len(panels.proposals)
+    odds = ODDS_BY_COUNT[min(count, len(ODDS_BY_COUNT) - 1)]
+    return odds - 2.2 * max(1 - panels.cover / FULL_COVER, 0) - 1.8 * max(1 - panels.ink / FULL_INK, 0)
 
 
 def _name_odds(panels: list[PanelProposal], methods: Methods) -> float:

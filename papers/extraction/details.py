@@ -51,7 +51,9 @@ def find_title(layout: Layout) -> str:
     """The largest type near the top of the first page that has any."""
     page = next(page for page in layout.pages if page.lines)
     figures = [region.box for region in layout.regions if region.page is page]
-    lines = [line for line in page.lines if _could_be_title(line, page, figures)]
+    # Elsevier prints the journal's name larger than the title, in a banner that ends with its address.
+    banner = max((line.baseline for line in page.lines if "journal homepage" in line.text), default=0)
+    lines = [line for line in page.lines if line.baseline > banner and _could_be_title(line, page, figures)]
     if not lines:
         return ""
     lines.sort(key=lambda line: (round(line.baseline), line.box.x0))

@@ -45,14 +45,29 @@ NOT_A_METHOD = re.compile(
 )
 COINED = r"(?=[\w+-]*[A-Za-z]{2}|\w\d\w)(?:[\w+-]*[A-Za-z\d][-+]?[A-Z][\w+-]*|[A-Z][a-z]+\d[\w+-]*)"
 """A word with a capital or a digit inside it, as the names of methods have."""
-CITED_NAME = re.compile(r"([A-Z\d][\w+*-]+)\s?(?:\[\d|[(\[][A-Z][\w-]+ (?:et al|and|&))")
+CITED_NAME = re.compile(r"([A-Z\d][\w+*-]++)\s?(?:\[\d|[(\[][A-Z][\w-]+ (?:et al|and|&))")
 INTRODUCED = re.compile(
     rf"\b(?:[Ww]e (?:propose|present|introduce|develop)(?:[^.(]{{0,110}}?\(|,? (?:the |an? )?)"
     rf"|(?:called|named|dubbed|termed|coined|namely|denoted)(?: as)?,? (?:the )?[“\"]?(?:[^.(]{{0,70}}?\()?)({COINED})"
 )
-POSSESSED = re.compile(
-    rf"\b(?:[Oo]ur|[Tt]he proposed)(?: proposed| method,?| model,?)? ({COINED})|({COINED}) \([Oo]urs\)"
-)
+POSSESSED = re.compile(rf"(?: [Oo]ur|he proposed)(?: proposed| method,?| model,?)? ({COINED})")
+COMMON_ACRONYMS = {
+    "cnn",
+    "gan",
+    "gt",
+    "lidar",
+    "llm",
+    "lstm",
+    "mlp",
+    "nn",
+    "rgb",
+    "rgbd",
+    "rnn",
+    "sdf",
+    "unet",
+    "vae",
+    "vit",
+}
 LONGEST_NAME = 7
 """In words."""
 
@@ -117,11 +132,11 @@ class Methods:
 def find_methods(title: str, opening: str, text: str) -> Methods:
     """From the title, the abstract and introduction, and the whole text."""
     citations = Counter(bare(name) for name in CITED_NAME.findall(text))
-    claimed = Counter(bare(first or second) for first, second in POSSESSED.findall(text))
+    claimed = Counter(bare(name) for name in POSSESSED.findall(text))
     own = {name for name, count in claimed.items() if count >= 2 and count > 2 * citations[name]}
     own |= {bare(name) for name in INTRODUCED.findall(opening) if citations[bare(name)] < 2}
     head, colon, _ = title.partition(":")
     if colon and len(head.split()) <= 3:
         own.add(bare(head))
-    own -= {"2d", "3d", "4d", "cnn", "gan", "rgb", "rgbd", "mlp", "nn", "lidar", "gt"}
+    own -= COMMON_ACRONYMS
     return Methods(frozenset(own), frozenset(citations) - own)

@@ -7,7 +7,7 @@ import pymupdf
 from msgspec.structs import replace
 
 from papers.extraction.claims import split_sentences
-from papers.extraction.comparison import THRESHOLD, caption_odds, comparison_score
+from papers.extraction.comparison import THRESHOLD, caption_odds, comparison_score, is_qualitative
 from papers.extraction.details import find_abstract, find_title, find_venue
 from papers.extraction.document import open_pdf
 from papers.extraction.figure import PaperText, propose_claims
@@ -17,11 +17,11 @@ from papers.extraction.layout import CaptionedRegion, Layout, read_layout
 from papers.extraction.methods import OURS, find_methods
 from papers.extraction.page import Page, printable
 from papers.extraction.panels.canvas import Canvas
-from papers.extraction.panels.proposal import propose_panels
+from papers.extraction.panels.proposal import Panels, propose_panels
 from papers.extraction.panels.words import read_words
 from papers.extraction.paragraphs import Kind
 from papers.extraction.passages import Passage, PlacedLine
-from papers.extraction.render import render_box
+from papers.extraction.render import render_box, rough_colour
 from papers.proposals import Box, FoundFigure, FoundPaper, FoundPassage, PanelProposal, Proposals
 from papers.task_types import suggest_task_type
 from taxonomy.codebook import Codebook
@@ -29,13 +29,11 @@ from taxonomy.codebook import Codebook
 OPENING_PAGES = 2
 DIAGRAM_ODDS = -1.5
 """A figure whose caption gives lower odds of a comparison is not searched for panels, unless it says "Ours"."""
-VECTOR_ODDS = 3.0
-"""A figure without pictures is searched for panels only if its caption gives these odds."""
 
 
 def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
     """Raises UnreadableFileError for a file that cannot be used."""
-    with open_pdf(path) as document:
+    with rough_colour(), open_pdf(path) as document:
         layout = read_layout(document)
         text = _paper_text(layout)
         figures = [_figure(document[region.page.number - 1], region, text, codebook) for region in layout.regions]
@@ -48,7 +46,7 @@ def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
 
 def propose_region(path: Path, codebook: Codebook, page: int, box: Box, number: str, caption: str) -> Proposals:
     """For a figure that a person has added or corrected. Only sentences printed in the paper become claims."""
-    with open_pdf(path) as document:
+    with rough_colour(), open_pdf(path) as document:
         layout = read_layout(document)
         text = _paper_text(layout)
         content = layout.pages[page - 1]
@@ -71,22 +69,18 @@ def _paper_text(layout: Layout) -> PaperText:
 
 def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, codebook: Codebook) -> FoundFigure:
     page, box, caption = region.page, region.box, region.caption.text
-    odds = caption_odds(caption)
     pictures = _pictures_in(box, region.pictures)
     names_ours = any(OURS.search(line.text) for line in page.lines if box.holds_middle_of(line.box))
-    panels = []
-    if odds >= VECTOR_ODDS or (pictures and (odds > DIAGRAM_ODDS or names_ours)):
+    found = Panels()
+    if is_qualitative(caption) or (pictures and (names_ours or caption_odds(caption) > DIAGRAM_ODDS)):
         canvas = _canvas(source, page, box, pictures)
-        panels = _displayed(propose_panels(canvas, caption, text.methods), page)
-        box = canvas.printed_box
-    elif any(picture.area > box.area / 2 for picture in pictures):
+        found, box = propose_panels(canvas, caption, text.methods), canvas.printed_box
+    elif any(picture.area > box.area / 3 for picture in pictures):
         # A bitmap's blank margin is no part of the figure.
-        canvas = Canvas(box, partial(render_box, source, box, turn=page.turn), [], [])
-        box = canvas.printed_box
-    claims, best_claim = propose_claims(region.number, region.caption, panels, text, codebook)
-    score = comparison_score(caption, box, panels, best_claim, text.methods)
-    corners = page.displayed(box).rounded()
-    proposals = Proposals(panels, claims)
+        box = _canvas(source, page, box, pictures).printed_box
+    claims, best_claim = propose_claims(region.number, region.caption, found.proposals, text, codebook)
+    score = comparison_score(caption, found, best_claim, text.methods)
+    corners, proposals = page.displayed(box).rounded(), Proposals(_displayed(found, page), claims)
     return FoundFigure(region.number, page.number, corners, caption, score, score >= THRESHOLD, proposals)
 
 
@@ -98,8 +92,8 @@ def _canvas(source: pymupdf.Page, page: Page, box: Rect, pictures: list[Rect]) -
     return Canvas(box, partial(render_box, source, box, turn=page.turn), pictures, read_words(source, page, box))
 
 
-def _displayed(panels: list[PanelProposal], page: Page) -> list[PanelProposal]:
-    return [replace(panel, box=page.displayed(Rect(*panel.box)).rounded()) for panel in panels]
+def _displayed(panels: Panels, page: Page) -> list[PanelProposal]:
+    return [replace(panel, box=page.displayed(Rect(*panel.box)).rounded()) for panel in panels.proposals]
 
 
 def _found_passage(passage: Passage) -> FoundPassage:

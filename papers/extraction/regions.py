@@ -118,24 +118,32 @@ def _text_above(caption: Rect, around: Surroundings) -> Rect | None:
 def _widen(core: Rect, caption: Rect, around: Surroundings, other_figures: list[Rect], gutter: float | None) -> Rect:
     """Takes in what stands next to the core, as a short caption spans only part of its figure."""
     barriers = [box.grown(-2) for box in around.obstacles + other_figures if box.grown(-2).gap(core) > 0]
-    region, members = core, []
-    top = core.y0
+    # A figure may wrap round a caption that is set in its corner.
+    in_corner = caption.height > caption.width / 3
+    barriers = [box for box in barriers if not (in_corner and box == caption.grown(-2))]
+    region, top, members = core, core.y0, []
+
+    def joins(box: Rect, *, is_label: bool) -> bool:
+        if not _is_near(box, region, is_label=is_label) or (
+            box.y0 > caption.y0 > core.y0 and box.overlap_x(caption) > 0
+        ):
+            return False
+        if is_label and (box.y0 < top - HEADS_HEIGHT or _across(gutter, box, region)):
+            return False
+        return not any(barrier.gap(hull((region, box))) < 0 for barrier in barriers)
+
     waiting = [(box, False) for box in around.graphics] + [(box, True) for box in around.labels]
     while True:
         apart = []
         for box, is_label in waiting:
-            if core.holds_middle_of(box) or (
-                _is_near(box, region, is_label=is_label)
-                and not (is_label and (box.y0 < top - HEADS_HEIGHT or _across(gutter, box, region)))
-                and not any(barrier.gap(hull((region, box))) < 0 for barrier in barriers)
-            ):
+            if core.holds_middle_of(box) or joins(box, is_label=is_label):
                 members.append(box)
                 region = hull((region, box))
                 top = top if is_label else min(top, box.y0)
             else:
                 apart.append((box, is_label))
         if len(apart) == len(waiting):
-            return _clear_of(hull(members or [core]), caption)
+            return hull([_clear_of(box, caption) for box in members or [core]])
         waiting = apart
 
 
@@ -147,11 +155,9 @@ def _is_near(box: Rect, region: Rect, *, is_label: bool) -> bool:
 
 def _across(gutter: float | None, box: Rect, region: Rect) -> bool:
     """Whether the two are in different columns of the page."""
-    return (
-        gutter is not None
-        and min(box.x1, region.x1) - LABEL_GAP / 2 < gutter < max(box.x0, region.x0) + LABEL_GAP / 2
-        and box.overlap_x(region) < 0
-    )
+    if gutter is None:
+        return False
+    return box.mid_x < gutter < region.x0 + LABEL_GAP or region.x1 - LABEL_GAP < gutter < box.mid_x
 
 
 def _clear_of(box: Rect, caption: Rect) -> Rect:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -52,6 +53,16 @@ def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[Figure
             marked = _differ_over(pictures, box, printed, clean)
             height, width = printed.shape[:2]
             yield FigureImages(_png(printed), _png(clean) if marked else None, width, height)
+
+
+@contextmanager
+def rough_colour() -> Iterator[None]:
+    """Turns colour management off: it takes a third of the time to draw a figure, and finding panels needs none."""
+    pymupdf.TOOLS.set_icc(False)
+    try:
+        yield
+    finally:
+        pymupdf.TOOLS.set_icc(True)
 
 
 def render_box(page: pymupdf.Page, box: Rect, scale: float, turn: pymupdf.Matrix = pymupdf.Identity) -> Pixels:

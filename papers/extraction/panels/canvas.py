@@ -14,6 +14,9 @@ from papers.extraction.render import Pixels
 Mask = NDArray[np.uint8]
 """1 where something is printed, 0 on the paper."""
 
+# Papers are extracted side by side, and threads on images this small cost more than they save.
+cv2.setNumThreads(1)
+
 SCALE = 2.0
 """Pixels to the point at which figures are examined."""
 LONGEST_SIDE = 1600
@@ -76,7 +79,7 @@ class Canvas:
             ink[cv2.inRange(self.pixels, tint - TINT_NOISE, tint + TINT_NOISE) > 0] = 0
         return ink
 
-    @property
+    @cached_property
     def printed_box(self) -> Rect:
         return self.trimmed(self.box, self.darker_than(INK_LEVEL)) or self.box
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import groupby
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.methods import CITATION
 from papers.extraction.panels.canvas import Word
 from papers.extraction.panels.grid import rows_of
 
@@ -14,6 +13,8 @@ LABEL_GAP = 0.9
 """In line heights: a wider gap between two words parts two labels."""
 LINE_GAP = 0.55
 OFF_CENTRE = 0.17
+AFTERTHOUGHT = re.compile(r"[(\[]\d|\d+\.\d|\((?:[Oo]urs|PSNR)|et$|al\b")
+"""A citation or a score, which belongs to the name before it."""
 KEY = re.compile(r"\([a-z]\d?\)")
 
 
@@ -80,7 +81,7 @@ def _part_by_tile(phrase: list[Word], tiles: list[Rect]) -> list[list[Word]]:
         centred = all(abs(_extent(words).mid_x - tile.mid_x) < OFF_CENTRE * tile.width for tile, words in parts)
         # A long sentence fills every tile's width too, but its parts start with plain words.
         named = sum(not (words[0].text.isalpha() and words[0].text.islower()) for _, words in parts) > len(parts) / 2
-        if len(parts) > 1 and centred and named and not any(CITATION.match(words[0].text) for _, words in parts):
+        if len(parts) > 1 and centred and named and not any(AFTERTHOUGHT.match(words[0].text) for _, words in parts):
             return [words for _, words in parts]
     return [phrase]
 

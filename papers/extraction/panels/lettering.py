@@ -86,16 +86,21 @@ def _runs(canvas: Canvas, letters: Mask, *, upright: bool) -> list[Strip]:
 
 
 def _phrases(words: list[Strip]) -> list[Strip]:
-    phrases: list[Strip] = []
+    finished: list[Strip] = []
+    growing: list[Strip] = []
     for word in sorted(words, key=lambda word: word.level_box.x0):
-        for index, phrase in enumerate(phrases):
+        start = word.level_box.x0
+        while growing and growing[0].level_box.x1 < start - TALLEST_LETTER:
+            finished.append(growing.pop(0))
+        for phrase in growing:
             space = WORD_SPACE * max(word.level_box.height, phrase.level_box.height)
-            if phrase.box.gap(word.box) < space and _in_line(word, phrase):
-                phrases[index] = Strip(hull((phrase.box, word.box)), word.upright)
+            if start - phrase.level_box.x1 < space and _in_line(word, phrase):
+                growing.remove(phrase)
+                growing.append(Strip(hull((phrase.box, word.box)), word.upright))
                 break
         else:
-            phrases.append(word)
-    return phrases
+            growing.append(word)
+    return finished + growing
 
 
 def _in_line(strip: Strip, other: Strip) -> bool:

@@ -1,5 +1,10 @@
 """A figure's panels, with their methods, roles and examples."""
 
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
 from papers.extraction.geometry import Rect
 from papers.extraction.methods import ABLATED, Methods
 from papers.extraction.panels.canvas import Canvas
@@ -14,26 +19,51 @@ from papers.extraction.panels.tiles import find_tiles
 from papers.proposals import PanelProposal, Role
 
 MOST_PANELS = 400
+OCR_COVER = 0.25
+"""A figure whose tiles cover less of it is a diagram, and not worth reading."""
 
 
-def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> list[PanelProposal]:
+@dataclass(frozen=True)
+class Panels:
+    proposals: list[PanelProposal] = field(default_factory=list)
     """In reading order, with boxes in the canvas's frame."""
+    cover: float = 0.0
+    """The share of the figure that lies in its tiles."""
+    ink: float = 0.0
+    """The share of the figure that is printed on within its tiles."""
+
+
+def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> Panels:
     tiles, strips = find_tiles(canvas)
     if not 0 < len(tiles) <= MOST_PANELS:
-        return []
+        return Panels()
     tiles = [tiles[index] for row in rows_of(tiles) for index in row]
+    cover = sum(tile.area for tile in tiles) / canvas.printed_box.area
+    ink = sum(np.count_nonzero(canvas.ink[canvas.window(tile)]) for tile in tiles) / canvas.ink.size
     reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
-    if strips and len(tiles) > 1 and reading.score < CONVINCING:
-        lines = canvas.lines + read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip, tiles)))
-        reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
+    if strips and len(tiles) > 1 and cover > OCR_COVER and reading.score < CONVINCING:
+        read = read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip, tiles)))
+        reading = name_tiles(tiles, build_labels(canvas.lines + read, tiles), caption, methods)
     likeness = Likeness(canvas, tiles)
     across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
     groups, details = find_examples(tiles, reading.names, likeness, across=across)
     roles = _roles(reading.names, methods)
-    return [
+    proposals = [
         PanelProposal(tile, name, roles[name], group, zoom=index in details)
         for index, (tile, name, group) in enumerate(zip(tiles, reading.names, groups, strict=True))
     ]
+    _mark_overviews(proposals, methods)
+    return Panels(proposals, cover, float(ink))
+
+
+def _mark_overviews(panels: list[PanelProposal], methods: Methods) -> None:
+    """The one whole picture beside each method's crop of it bears the picture's name, not a method's."""
+    wholes = Counter(panel.group for panel in panels if not panel.zoom)
+    cropped = {panel.group for panel in panels if panel.zoom}
+    for panel in panels:
+        alone = not panel.zoom and wholes[panel.group] == 1 and panel.group in cropped
+        if alone and panel.role in (Role.BASELINE, Role.OTHER) and methods.likelihood(panel.label) < 1:
+            panel.role = Role.REFERENCE
 
 
 def _reading_cost(strip: Strip, tiles: list[Rect]) -> float:

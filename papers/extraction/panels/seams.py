@@ -12,8 +12,9 @@ Profile = NDArray[np.float32]
 STEP, RIDGE = 4, 8
 """The least change of brightness, out of 255, that counts as an edge and as a drawn line."""
 RIDGE_DISCOUNT = 0.85
-MANY_SEAMS, ONE_SEAM, LONE_SEAM = 0.42, 0.58, 0.72
+MANY_SEAMS, ONE_SEAM, LONE_SEAM = 0.38, 0.52, 0.7
 """The share of its length along which a seam must show: less where seams divide a picture into equal parts."""
+WEAKER_HALF = 0.75
 MOST_PARTS = 16
 _NEIGHBOURS = np.array([[0.5, 0.5, 0, 0, 0, 0.5, 0.5]], np.float32)
 
@@ -75,4 +76,7 @@ def strongest_near(strength: Profile, position: float, slack: float) -> int:
 
 
 def _share_over(values: cv2.typing.MatLike, level: int) -> Profile:
-    return np.asarray((values > level).mean(axis=0, dtype=np.float32))
+    """Weighted towards the weaker half, as the edge of an inset shows strongly but goes only part of the way."""
+    over = cv2.threshold(values, level, 1, cv2.THRESH_BINARY)[1]
+    halves = [cv2.reduce(half, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0] for half in np.array_split(over, 2)]
+    return np.asarray(WEAKER_HALF * np.minimum(*halves) + (1 - WEAKER_HALF) * np.maximum(*halves), np.float32)

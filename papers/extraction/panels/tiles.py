@@ -2,6 +2,8 @@
 
 from statistics import median
 
+import numpy as np
+
 from papers.extraction.geometry import Rect
 from papers.extraction.panels.canvas import Canvas, Mask
 from papers.extraction.panels.cutting import BAR_ASPECT, Cutter
@@ -13,19 +15,24 @@ from papers.extraction.panels.touching import part_touching
 FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
 """A picture this much longer than it is wide may be a whole row or column of objects."""
+HALO = 2.0
+PALE_LEVEL, PAPER_SHARE = 220, 0.25
 SPECK_SHARE = 0.04
 """A tile with less than this share of the usual area is an icon or a legend's swatch."""
 
 
 def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
     """The tiles, and the strips of lettering between them."""
-    ink = _without(canvas, canvas.ink, [word.box.grown(0.5) for line in canvas.lines for word in line], over_paper=True)
-    strips = find_lettering(canvas, ink)
-    cutter = Cutter(canvas, _without(canvas, ink, [strip.box.grown(0.5) for strip in strips], over_paper=False))
     pictures = visible_pictures(canvas) or [canvas.box]
-    pieces = [piece for box in pictures for piece in cutter.cut(box, objects=_may_hold_several(box, pictures))]
-    heads = [box for box in phrase_boxes(canvas.lines) + [strip.box for strip in strips] if not _on_any(box, pieces)]
-    tiles = _without_furniture(part_touching(cutter, _without_furniture(pieces), heads))
+    composite = {picture for picture in pictures if _may_hold_several(picture, pictures)}
+    phrases = phrase_boxes(canvas.lines)
+    ink = _without(canvas, canvas.ink, [word.box for line in canvas.lines for word in line])
+    # Separate pictures with text round them have no labels in their pixels.
+    strips = find_lettering(canvas, ink) if composite or len(phrases) < 2 else []
+    cutter = Cutter(canvas, _without(canvas, ink, [strip.box for strip in strips]))
+    pieces = _without_furniture([piece for box in pictures for piece in cutter.cut(box, objects=box in composite)])
+    heads = [box for box in phrases + [strip.box for strip in strips] if not _on_any(box, pieces)]
+    tiles = _without_furniture(part_touching(cutter, pieces, heads))
     return tiles, [strip for strip in strips if not _on_any(strip.box, tiles)]
 
 
@@ -38,12 +45,15 @@ def _may_hold_several(picture: Rect, pictures: list[Rect]) -> bool:
     return peers < FEWEST_SEPARATE_PICTURES or picture.long_side > ROW_ASPECT * picture.short_side
 
 
-def _without(canvas: Canvas, ink: Mask, boxes: list[Rect], *, over_paper: bool) -> Mask:
+def _without(canvas: Canvas, ink: Mask, texts: list[Rect]) -> Mask:
+    """Rubs out the text that stands on paper, with the halo round it."""
     ink = ink.copy()
-    for box in boxes:
-        window = canvas.window(box)
-        if not over_paper or (ink[window].size and ink[window].mean() < 0.8):
-            ink[window] = 0
+    for text in texts:
+        halo = canvas.window(text.grown(HALO))
+        ground = canvas.darkest[canvas.window(text)]
+        if np.count_nonzero(ground > PALE_LEVEL) > PAPER_SHARE * ground.size:
+            ink[halo][canvas.darkest[halo] > PALE_LEVEL] = 0
+            ink[canvas.window(text.grown(HALO / 4))] = 0
     return ink
 
 

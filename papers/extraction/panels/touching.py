@@ -1,6 +1,7 @@
 """Parts tiles that have no gutter between them, by the labels over them or by their seams."""
 
 import math
+import random
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -13,6 +14,8 @@ from papers.extraction.panels.seams import Profile, even_seams, lone_seams, pool
 from papers.extraction.render import Pixels
 
 MOST_ROUNDS = 4
+SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
+FEWEST_PEERS, ELONGATED = 3, 1.3
 SAME_SIZE = 0.05
 FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
 HEAD_GAP = 14
@@ -61,7 +64,8 @@ def _facing(image: Pixels, cutter: Cutter, piece: Rect, *, side_by_side: bool) -
 
 
 def _strength(cutter: Cutter, piece: Rect, *, side_by_side: bool) -> Profile:
-    return seam_strength(np.ascontiguousarray(_facing(cutter.canvas.pixels, cutter, piece, side_by_side=side_by_side)))
+    pixels = _facing(cutter.canvas.pixels, cutter, piece, side_by_side=side_by_side)
+    return seam_strength(np.ascontiguousarray(pixels[:: max(len(pixels) // SAMPLED_ROWS, 1)]))
 
 
 def _by_size(pieces: list[Rect]) -> Iterator[list[Rect]]:
@@ -78,13 +82,18 @@ def _by_size(pieces: list[Rect]) -> Iterator[list[Rect]]:
 def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
     """`room` is how many uneven parts may be added to each."""
     smallest = round(SMALLEST_TILE * cutter.canvas.scale)
+    # Not every nth, which would pick one column of a grid.
+    sample = random.Random(0).sample(peers, min(len(peers), SAMPLED_PEERS))
     strengths = {
-        side_by_side: pooled([_strength(cutter, piece, side_by_side=side_by_side) for piece in peers])
+        side_by_side: pooled([_strength(cutter, piece, side_by_side=side_by_side) for piece in sample])
         for side_by_side in (True, False)
     }
     options = []
     for side_by_side, strength in strengths.items():
-        even, lone = even_seams(strength, 2 * smallest), lone_seams(strength, smallest)
+        # One of several tiles of ordinary shape is most likely whole, whatever lines its scene has.
+        elongated = len(strength) > ELONGATED * len(strengths[not side_by_side])
+        even = even_seams(strength, 2 * smallest) if elongated or len(peers) < FEWEST_PEERS else []
+        lone = lone_seams(strength, smallest) if len(strength) > 4 * smallest else []
         # Each strip that comes off is likely to part in two again.
         if seams := even or (lone if 2 * len(lone) <= room else []):
             options.append((float(strength[seams].mean()), side_by_side, [at / len(strength) for at in seams]))
@@ -96,7 +105,8 @@ def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
     for side_by_side in (True, False):
         box, turned = (piece, heads) if side_by_side else (piece.transposed(), [head.transposed() for head in heads])
         whole = cutter.canvas.box.width if side_by_side else cutter.canvas.box.height
-        narrowest = max(NARROWEST_COLUMN, 0 if box.width > whole / 3 else NARROWEST_SHAPE * box.height)
+        large = box.width > whole / 3
+        narrowest = max(NARROWEST_COLUMN, 0 if large else NARROWEST_SHAPE * box.height)
         if box.width < 2 * narrowest:
             continue
         slack = TILE_OFF_CENTRE if cutter.is_solid(piece) else OBJECT_OFF_CENTRE
@@ -104,8 +114,8 @@ def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
         for indices in rows_of(along):
             row = [along[index] for index in indices]
             if 1 < len(row) <= box.width / narrowest and _off_centre(row, box) < slack:
-                adjacent = hull(row).gap(box) < HEAD_GAP
-                if seams := _even_cuts(cutter, piece, len(row), side_by_side=side_by_side, adjacent=adjacent):
+                trusted = large and hull(row).gap(box) < HEAD_GAP
+                if seams := _even_cuts(cutter, piece, len(row), side_by_side=side_by_side, trusted=trusted):
                     return side_by_side, seams
     return None
 
@@ -116,8 +126,8 @@ def _off_centre(row: list[Rect], box: Rect) -> float:
     return max(abs((head.mid_x - box.x0) / pitch - place - 0.5) for place, head in enumerate(row))
 
 
-def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, adjacent: bool) -> list[float]:
-    """Each is moved to the best seam or, between objects, the least ink. Distant labels need the pixels to agree."""
+def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, trusted: bool) -> list[float]:
+    """Each is moved to the best seam or, between objects, the least ink. Unless trusted, the pixels must agree."""
     if cutter.is_solid(piece):
         evidence, slack, needed = _strength(cutter, piece, side_by_side=side_by_side), 0.04, FAINT_SEAM
     else:
@@ -125,4 +135,4 @@ def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, a
         evidence, slack, needed = 1 - ink.mean(0, np.float32), 0.35, NEARLY_BLANK
     pitch = len(evidence) / parts
     seams = [strongest_near(evidence, part * pitch, slack * pitch) for part in range(1, parts)]
-    return [at / len(evidence) for at in seams] if adjacent or evidence[seams].mean() > needed else []
+    return [at / len(evidence) for at in seams] if trusted or evidence[seams].mean() > needed else []
