@@ -19,10 +19,10 @@ HEADLINE_CUES = [
     (1.2, r"(?:different|various|other|several|competing|existing|state-of-the-art) (?:\w+ )?(?:method|model|approach|algorithm|loss|variant)|baseline"),
     (-3.0, r"architecture|framework|pipeline|overview|diagram|workflow|flowchart|structure of|schematic|paradigm"),
     (-1.2, r"illustrat|procedure|process of|\bmodule\b|\bblock\b|failure|bad case|limitation|(?:samples?|examples?|images) (?:from|of|in) (?:\S+ ){0,4}data"),
-    (-2.0, r"user study|curves?\b|\bplots?\b|histogram|distribution|convergence|t-sne|statistics|trade-?off|accuracy|quantitative"),
+    (-2.5, r"user study|curves?\b|\bplots?\b|histogram|distribution|convergence|t-sne|statistics|trade-?off|accuracy|quantitative"),
     (-0.8, r"attention (?:map|weight)|feature maps?|kernels\b|activation"),
 ]  # fmt: skip
-ODDS_BY_COUNT = (-4.0, -3.5, -1.6, -0.9)
+ODDS_BY_COUNT = (-4.0, -3.7, -1.9, -1.2)
 """For no tile, one, two, and more."""
 FULL_COVER, FULL_INK = 0.55, 0.18
 CLAIM_WEIGHT, TELLING_CLAIM = 0.5, 3.0

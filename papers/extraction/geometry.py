@@ -77,6 +77,9 @@ class Rect(NamedTuple):
         """Mirrored in the diagonal, so that one rule written for rows also serves columns."""
         return Rect(self.y0, self.x0, self.y1, self.x1)
 
+    def transposed_if(self, wanted: bool) -> "Rect":
+        return self.transposed() if wanted else self
+
     def flipped(self) -> "Rect":
         """Mirrored top to bottom, so that one rule written for above also serves below."""
         return Rect(self.x0, -self.y1, self.x1, -self.y0)

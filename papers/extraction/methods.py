@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from papers.proposals import Role
 
@@ -20,8 +20,9 @@ OURS = re.compile(r"\b(?:ours?|proposed|this work|full (?:model|method))\b|^full
 ABLATED = re.compile(r"\bw[/\\]\s?o|\bw\.o\b|\bwo\b|\bwithout\b|\bno[ -]\w|\bonly\b|^[-−–]\s?\w", re.IGNORECASE)
 VARIANT = re.compile(r"\bw/|^with\b|\+|\bbase(?:line)?\b|\bvanilla\b|\bnaive\b|\bsota\b", re.IGNORECASE)
 CITATION = re.compile(r"\[\s*\w*\d[\d,\s–-]*\]|\bet\.? ?al\b|\b(?:19|20)\d\d[a-z]?[)\]]")
+GROUND_TRUTH = re.compile(r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b", re.IGNORECASE)
 REFERENCE = re.compile(
-    r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b|\btrue\b|\breferences?\b|(?<!-)\bref\b|\btargets?\b|\bhr\b|\bhq\b"
+    rf"{GROUND_TRUTH.pattern}|\btrue\b|\breferences?\b|(?<!-)\bref\b|\btargets?\b|\bhr\b|\bhq\b"
     r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*)(?: images?)?$",
     re.IGNORECASE,
 )
@@ -68,6 +69,7 @@ COMMON_ACRONYMS = {
     "vae",
     "vit",
 }
+CONFUSED = str.maketrans("I1L|0Oo", "llllooo")
 LONGEST_NAME = 7
 """In words."""
 
@@ -78,7 +80,7 @@ def split_label(text: str) -> tuple[str, str]:
     name = TRAILING_SCORES.sub("", text[key.end() :] if key else text).strip(" :;,")
     if name.endswith(".") and not name.endswith("al."):
         name = name[:-1]
-    return (key[1] or key[2]).lower() if key else "", name if re.search(r"[^\W\d_]|\[\d+\]|=", name) else ""
+    return (key[1] or key[2]).lower() if key else "", name if re.search(r"\w", name) else ""
 
 
 @lru_cache(maxsize=4096)
@@ -87,15 +89,24 @@ def bare(name: str) -> str:
     return re.sub(r"[^\w+*/]", "", re.sub(r"\[[\d,\s]+\]", "", name).casefold()) or name
 
 
+def _shape(word: str) -> str:
+    return word.rstrip("/|\\'`").translate(CONFUSED)
+
+
 @dataclass(frozen=True)
 class Methods:
     """The names that a paper gives its own method, and those that it cites."""
 
     own: frozenset[str] = frozenset()
     cited: frozenset[str] = frozenset()
+    text: str = ""
 
     def is_own(self, text: str) -> bool:
-        if OURS.search(text) or bare(text) in self.own:
+        if OURS.search(text):
+            return True
+        if text.endswith("]"):
+            return False
+        if bare(text) in self.own:
             return True
         words = re.findall(r"[\w+-]+", text)
         return any(bare(word) in self.own or bare(word.split("-")[0]) in self.own for word in words)
@@ -126,7 +137,19 @@ class Methods:
             return 0.8
         if self.is_cited(name):
             return 0.75
-        return 0.6 if re.search(COINED, name) else 0.3
+        return 0.6 if re.search(COINED, name) else 0.3 if re.search(r"[^\W\d]", name) else 0.15
+
+    def respell(self, word: str) -> str:
+        """A word from OCR as the paper spells it, where the two differ only in letters that look alike."""
+        return self._spellings.get(_shape(word), word) if word not in self._words else word
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        return Counter(re.findall(r"[\w-]+", self.text) + ["Ours", "(Ours)", "Input"])
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_shape(word): word for word, _ in reversed(self._words.most_common()) if len(word) > 2}
 
 
 def find_methods(title: str, opening: str, text: str) -> Methods:
@@ -139,4 +162,4 @@ def find_methods(title: str, opening: str, text: str) -> Methods:
     if colon and len(head.split()) <= 3:
         own.add(bare(head))
     own -= COMMON_ACRONYMS
-    return Methods(frozenset(own), frozenset(citations) - own)
+    return Methods(frozenset(own), frozenset(citations) - own, text)

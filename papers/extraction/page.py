@@ -14,6 +14,8 @@ from papers.extraction.geometry import Rect, hull
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
 ASCENT, DESCENT = 0.75, 0.22
 """In ems. The metrics in embedded fonts are often wild, so lines are measured from their baseline."""
+STRAIGHT = 0.99
+"""The cosine within which a line counts as level."""
 WIDEST_SPACE = 1.3
 """In ems: a justified line is never looser, so a wider gap parts two columns or two labels."""
 CAPTION_VOTE = 300
@@ -101,7 +103,7 @@ def _line(raw: dict[str, Any]) -> Line | None:
         return None
     main = max(spans, key=lambda span: len(span["text"].strip()))
     size, baseline = main["size"], main["origin"][1]
-    level = raw["dir"][0] > 0.99
+    level = raw["dir"][0] > STRAIGHT
     box = Rect(*raw["bbox"])
     if level:
         box = Rect(box.x0, baseline - ASCENT * size, box.x1, baseline + DESCENT * size)

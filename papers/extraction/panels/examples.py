@@ -1,5 +1,7 @@
 """Which tiles show the same example, and which of them are magnified details."""
 
+import re
+from itertools import pairwise
 from statistics import median
 
 from papers.extraction.geometry import Rect, hull
@@ -10,7 +12,9 @@ from papers.extraction.panels.likeness import Likeness
 ALIKE, NEARLY_SAME = 0.6, 0.9
 """The likeness of frames of one scene, and of two methods' results on one picture."""
 ROWS_PREFERRED_BY = 0.15
-ZOOM_AREA = 0.62
+ZOOM_AREA, ZOOM_HEIGHT = 0.62, 0.45
+ERROR_MAPS = re.compile(r"(?:error|residual|difference)s? (?:map|image)|residuals", re.IGNORECASE)
+MAP_COLOUR_DISTANCE = 35
 OVERVIEW_AREA = 2.0
 
 Row = list[int]
@@ -23,30 +27,34 @@ def examples_run_across(tiles: list[Rect], likeness: Likeness) -> bool:
 
 
 def find_examples(
-    tiles: list[Rect], names: list[str], likeness: Likeness, *, across: bool
+    tiles: list[Rect], names: list[str], likeness: Likeness, caption: str, *, across: bool
 ) -> tuple[list[int], set[int]]:
     """The number of each tile's example, from 1, and the indices of the tiles that are details."""
-    boxes = tiles if across else [tile.transposed() for tile in tiles]
+    boxes = [tile.transposed_if(not across) for tile in tiles]
     keys = [bare(name) for name in names]
     rows, details = _with_details(rows_of(boxes), boxes, likeness)
+    if ERROR_MAPS.search(caption) and _alternate(rows, likeness):
+        rows = [_merged(result + errors, boxes) for result, errors in zip(rows[::2], rows[1::2], strict=True)]
     parted = [_cycles(row, keys) for row in rows]
     # Blocks of the same methods, whose rows are the frames or steps of one scene.
-    in_blocks = [row for row, parts in zip(rows, parted, strict=True) if len(parts) > 1]
-    frames = likeness.between(in_blocks) > ALIKE
+    frames = likeness.between([row for row, parts in zip(rows, parted, strict=True) if len(parts) > 1]) > ALIKE
     examples: list[Row] = []
-    previous: list[Row] = []
-    for parts in parted:
-        if len(parts) == len(previous) and (
-            (frames and len(parts) > 1) or _wraps(previous[0], parts[0], keys, likeness)
-        ):
-            for example, part in zip(previous, parts, strict=True):
-                example += part
+    above: list[Row] = []
+    for row, parts in zip(rows, parted, strict=True):
+        if above and ((frames and len(parts) == len(above) > 1) or _wraps(above, row, keys, likeness)):
+            extents = [hull(boxes[index] for index in example) for example in above]
+            for index in row:
+                above[max(range(len(above)), key=lambda place: extents[place].overlap_x(boxes[index]))].append(index)
         else:
             examples += parts
-            previous = parts
+            above = parts
     number = {index: place for place, example in enumerate(examples, start=1) for index in example}
     details |= {index for example in examples for index in _small_details(example, tiles, keys)}
     return [number[index] for index in range(len(tiles))], details
+
+
+def _merged(row: Row, boxes: list[Rect]) -> Row:
+    return sorted(row, key=lambda index: boxes[index].mid_x)
 
 
 def _with_details(rows: list[Row], boxes: list[Rect], likeness: Likeness) -> tuple[list[Row], set[int]]:
@@ -56,7 +64,7 @@ def _with_details(rows: list[Row], boxes: list[Rect], likeness: Likeness) -> tup
     main: Row = []
     for row in rows:
         if main and (_hangs_from(row, main, joined[-1], boxes) or _magnifies(row, main, likeness)):
-            joined[-1] = sorted(joined[-1] + row, key=lambda index: boxes[index].mid_x)
+            joined[-1] = _merged(joined[-1] + row, boxes)
             details.update(row)
         else:
             joined.append(row)
@@ -65,19 +73,30 @@ def _with_details(rows: list[Row], boxes: list[Rect], likeness: Likeness) -> tup
 
 
 def _hangs_from(row: Row, main: Row, so_far: Row, boxes: list[Rect]) -> bool:
+    """Close under the main tiles, and far lower than they are or several to each."""
     small, large = (hull(boxes[index] for index in members) for members in (row, so_far))
-    width, main_width = (median(boxes[index].width for index in members) for members in (row, main))
     height, main_height = (median(boxes[index].height for index in members) for members in (row, main))
-    smaller = height < 0.45 * main_height or (
-        len(row) >= 2 * len(main) and width * height < ZOOM_AREA * main_width * main_height
-    )
-    return smaller and small.gap(large) < small.height / 2
+    area, main_area = (median(boxes[index].area for index in members) for members in (row, main))
+    several = len(row) >= 2 * len(main) and area < ZOOM_AREA * main_area
+    return (height < ZOOM_HEIGHT * main_height or several) and small.gap(large) < small.height / 2
 
 
 def _magnifies(row: Row, main: Row, likeness: Likeness) -> bool:
-    if len(row) != len(main) or likeness.between([main, row]) > ALIKE:
+    """Framed in colour where the main tiles are not, or found within them. An input may have no detail."""
+    if not 0 <= len(main) - len(row) <= 1 or likeness.between([main[-len(row) :], row]) > NEARLY_SAME:
         return False
-    return all(likeness.magnifies(row[place], main[place]) for place in {len(row) // 2, len(row) - 1})
+    pairs = [(row[-place], main[-place]) for place in {1, len(row) // 2 + 1}]
+    framed = all(likeness.is_framed(detail) and not likeness.is_framed(whole) for detail, whole in pairs)
+    return framed or all(likeness.magnifies(detail, whole) for detail, whole in pairs)
+
+
+def _alternate(rows: list[Row], likeness: Likeness) -> bool:
+    """Whether every second row is in the same colours, and those are unlike the colours of the rows between."""
+    if len(rows) % 2:
+        return False
+    maps = rows[1::2]
+    apart = min(likeness.colour_distance(result, errors) for result, errors in zip(rows[::2], maps, strict=True))
+    return apart > max([MAP_COLOUR_DISTANCE, *(likeness.colour_distance(*pair) for pair in pairwise(maps))])
 
 
 def _cycles(row: Row, keys: list[str]) -> list[Row]:
@@ -91,13 +110,14 @@ def _cycles(row: Row, keys: list[str]) -> list[Row]:
     return parts if all(len(part) > 1 for part in parts) else [row]
 
 
-def _wraps(example: Row, row: Row, keys: list[str], likeness: Likeness) -> bool:
-    """Whether a row goes on with more methods on the example above it."""
-    before, now = ({keys[index] for index in members} - {""} for members in (example, row))
+def _wraps(above: list[Row], row: Row, keys: list[str], likeness: Likeness) -> bool:
+    """Whether a row goes on with more methods on the examples above it."""
+    members = [index for example in above for index in example]
+    before, now = ({keys[index] for index in indices} - {""} for indices in (members, row))
     if before and now and not before & now:
         return True
     needed = ALIKE if before and now else NEARLY_SAME
-    return 2 * len(before & now) <= len(now) and likeness.between([example, row]) > needed
+    return 2 * len(before & now) <= len(now) and likeness.between([members, row]) > needed
 
 
 def _small_details(example: Row, tiles: list[Rect], keys: list[str]) -> list[int]:

@@ -28,27 +28,22 @@ class Label:
 def build_labels(lines: list[list[Word]], tiles: list[Rect]) -> list[Label]:
     labels = []
     for upright in (True, False):
-        turned = [_level(tile, upright=upright) for tile in tiles]
+        turned = [tile.transposed_if(not upright) for tile in tiles]
         phrases = [part for phrase in _phrases(lines, upright=upright) for part in _part_by_tile(phrase, turned)]
         for stack in _stacks(phrases, turned):
             words = [word for phrase in stack for word in phrase]
             text = re.sub(r"(?<=\w-) (?=\w)| (?=/\w)", "", " ".join(word.text for word in words))
-            labels.append(Label(text, _level(_extent(words), upright=upright), upright))
+            labels.append(Label(text, _extent(words).transposed_if(not upright), upright))
     return labels
 
 
 def phrase_boxes(lines: list[list[Word]]) -> list[Rect]:
     """Where the text is, before anything is known of the tiles."""
     return [
-        _level(_extent(phrase), upright=upright)
+        _extent(phrase).transposed_if(not upright)
         for upright in (True, False)
         for phrase in _phrases(lines, upright=upright)
     ]
-
-
-def _level(box: Rect, *, upright: bool) -> Rect:
-    """To the frame in which text of this direction is level, or back."""
-    return box if upright else box.transposed()
 
 
 def _extent(words: list[Word]) -> Rect:
@@ -58,7 +53,7 @@ def _extent(words: list[Word]) -> Rect:
 def _phrases(lines: list[list[Word]], *, upright: bool) -> list[list[Word]]:
     phrases: list[list[Word]] = []
     for word in (word for line in lines for word in line if word.upright == upright):
-        levelled = Word(word.text, _level(word.box, upright=upright))
+        levelled = Word(word.text, word.box.transposed_if(not upright))
         if phrases and _follows(phrases[-1][-1].box, levelled.box) and not KEY.match(word.text):
             phrases[-1].append(levelled)
         else:
@@ -100,13 +95,21 @@ def _stacks(phrases: list[list[Word]], tiles: list[Rect]) -> list[list[list[Word
             for index, last in enumerate(boxes)
             if last.overlap_x(box) > 0 and -0.5 < (box.y0 - last.y1) / max(box.height, last.height) < LINE_GAP
         ]
-        if len(over) == 1 and not KEY.match(phrase[0].text) and _are_one_label(boxes[over[0]], box, tiles):
-            stacks[over[0]].append(phrase)
-            boxes[over[0]] = box
+        under = [index for index in over if _are_one_label(boxes[index], box, tiles)]
+        # A title under several labels belongs to none of them, but a long second line may graze its neighbours.
+        spans_others = any(box.overlap_x(boxes[index]) > boxes[index].width / 3 for index in over if index not in under)
+        if len(under) == 1 and not spans_others and _could_follow(phrase):
+            stacks[under[0]].append(phrase)
+            boxes[under[0]] = box
         else:
             stacks.append([phrase])
             boxes.append(box)
     return stacks
+
+
+def _could_follow(phrase: list[Word]) -> bool:
+    """A second line is words or a citation: not a new "(b)", nor a bare number."""
+    return not KEY.match(phrase[0].text) and any(re.search(r"[^\W\d]|\[", word.text) for word in phrase)
 
 
 def _are_one_label(upper: Rect, lower: Rect, tiles: list[Rect]) -> bool:

@@ -28,7 +28,7 @@ class Strip(NamedTuple):
 
     @property
     def level_box(self) -> Rect:
-        return self.box if self.upright else self.box.transposed()
+        return self.box.transposed_if(not self.upright)
 
     @property
     def length(self) -> float:

@@ -15,6 +15,7 @@ MAGNIFICATIONS = np.geomspace(1.5, 6, 11)
 SMALLEST_PATCH = 9
 FRAME = 0.05
 """The share of a magnified tile's side that its coloured frame may take."""
+FRAME_PIXELS, VIVID, FRAMED_SHARE = 3, 45, 0.75
 SAME_PATCH = 0.86
 SAME_COLOUR = 14
 
@@ -26,6 +27,7 @@ class Likeness:
         self.crops = [canvas.pixels[canvas.window(tile)] for tile in tiles]
         small = [cv2.resize(crop, THUMBNAIL, interpolation=cv2.INTER_AREA) for crop in self.crops]
         thumbnails = np.array(small, np.float32).reshape(len(tiles), -1)
+        self.colours = thumbnails.reshape(len(tiles), -1, 3).mean(axis=1)
         thumbnails -= thumbnails.mean(axis=1, keepdims=True)
         self.thumbnails = thumbnails / (np.linalg.norm(thumbnails, axis=1, keepdims=True) + 1e-6)
 
@@ -36,6 +38,20 @@ class Likeness:
     def between(self, rows: list[list[int]]) -> float:
         """Of tiles at the same place in consecutive rows."""
         return self._typical([pair for rows in pairwise(rows) for pair in zip(*rows, strict=False)])
+
+    def colour_distance(self, first: list[int], second: list[int]) -> float:
+        """Between the mean colours of two sets of tiles."""
+        return float(np.linalg.norm(self.colours[first].mean(axis=0) - self.colours[second].mean(axis=0)))
+
+    def is_framed(self, index: int) -> bool:
+        """Whether a vivid line runs along the tile's edges."""
+        crop = self.crops[index]
+        if min(crop.shape[:2]) < 4 * FRAME_PIXELS:
+            return False
+        sides = [np.rot90(crop, turns)[: 2 * FRAME_PIXELS].astype(np.int16) for turns in range(4)]
+        chromas = [np.ptp(side, axis=2) for side in sides]
+        vivid = [np.mean(chroma[:FRAME_PIXELS].max(axis=0) - chroma[-1] > VIVID) for chroma in chromas]
+        return bool(np.median(vivid) > FRAMED_SHARE)
 
     def magnifies(self, detail: int, whole: int) -> bool:
         """Whether one tile is an enlarged part of another."""

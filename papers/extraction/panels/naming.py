@@ -4,6 +4,7 @@ A figure can be read in several ways: by the labels under its tiles, over them, 
 the caption. Every reading is tried, and the one whose names sound most like methods wins.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -16,7 +17,9 @@ from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.labels import Label
 from papers.proposals import Role
 
-METHOD_LIKE = 0.5
+GIVENS = (Role.INPUT, Role.REFERENCE)
+METHOD_LIKE, PROMPT_LIKE = 0.5, 0.1
+OWN_LABEL_GAP = 12
 CONVINCING = 0.75
 """A reading that scores less than this leaves room for OCR to find a better one."""
 DISTANCE_PENALTY = 0.004
@@ -65,8 +68,12 @@ def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Me
     by_row = replace(best([reading(found) for found in _by_heads(tiles, beside, Rect.transposed)]), across=False)
     overlaid = reading([_on_tile(tile, on_tiles) for tile in tiles])
     winner = best([by_column, by_row, overlaid, *_by_caption(tiles, caption, keyed, methods)])
+    if all(methods.likelihood(name) < PROMPT_LIKE for name in winner.names):
+        winner = replace(winner, names=[""] * len(tiles))
     crossing = by_row if winner.across else by_column
-    return replace(winner, names=_with_givens(winner.names, crossing.names, methods))
+    spare = [name for name in names if name.text not in winner.names and methods.role(name.text) in GIVENS]
+    others = [_own_label(tile, tiles, spare) or text for tile, text in zip(tiles, crossing.names, strict=True)]
+    return replace(winner, names=[_or_given(*pair, methods) for pair in zip(winner.names, others, strict=True)])
 
 
 def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
@@ -163,7 +170,7 @@ def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str], methods:
         (False, listed_names(caption, across=False)),
         (True, lettered),
     ):
-        rows = rows_of(tiles if across else [tile.transposed() for tile in tiles])
+        rows = rows_of([tile.transposed_if(not across) for tile in tiles])
         if len(listed) == len(tiles):
             rows = [[index for row in rows for index in row]]
         if len(listed) > 1 and all(len(row) % len(listed) == 0 for row in rows):
@@ -174,14 +181,15 @@ def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str], methods:
             yield Reading([by_tile[index] for index in range(len(tiles))], across, score)
 
 
-def _with_givens(names: list[str], crossing: list[str], methods: Methods) -> list[str]:
+def _own_label(tile: Rect, tiles: list[Rect], names: list[Name]) -> str:
+    """A label that stands right over or under this tile, and is nearer to no other."""
+    near = (name for name in names if tile.x0 < name.box.mid_x < tile.x1 and 0 < tile.gap(name.box) < OWN_LABEL_GAP)
+    return next((name.text for name in near if min(tiles, key=name.box.gap) == tile), "")
+
+
+def _or_given(name: str, other: str, methods: Methods) -> str:
     """An input or a reference often stands apart from the methods, with its label on the other axis."""
-    givens = (Role.INPUT, Role.REFERENCE)
-
-    def choose(name: str, other: str) -> str:
-        if methods.role(other) not in givens:
-            return name
-        explicit = methods.role(other) is Role.REFERENCE or "input" in other.lower()
-        return other if not name or (explicit and methods.role(name) not in givens) else name
-
-    return [choose(name, other) for name, other in zip(names, crossing, strict=True)]
+    if methods.role(other) not in GIVENS:
+        return name
+    explicit = methods.role(other) is Role.REFERENCE or re.search("input|source", other, re.IGNORECASE)
+    return other if not name or (explicit and methods.role(name) not in GIVENS) else name

@@ -1,12 +1,17 @@
 """Embedded pictures tidied into the things that a reader sees: one for each stack, run of strips or inset's host."""
 
+import cv2
+import numpy as np
+
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.canvas import Canvas
 from papers.extraction.panels.cutting import SMALLEST_TILE
 
 TOUCH = 0.8
 STRIP_ASPECT = 3.5
+CONTINUOUS, FEATURELESS = 0.55, 3.0
 MOST_PICTURES = 1500
+SAME_PLACE = 0.85
 INSET_SHARE = 0.6
 """A picture with this much of itself over a larger one is an inset, or a layer of it."""
 LEAST_OVERLAP = 0.06
@@ -17,61 +22,66 @@ def visible_pictures(canvas: Canvas) -> list[Rect]:
     boxes = [box.clipped(canvas.box) for box in canvas.pictures]
     if len(boxes) > MOST_PICTURES:
         return [hull(boxes)]
-    boxes = _join_strips(boxes)
-    boxes = [box.transposed() for box in _join_strips([box.transposed() for box in boxes])]
-    boxes = sorted((box for box in boxes if box.short_side >= SMALLEST_TILE), key=lambda box: -box.area)
+    boxes = _join_slices(_join_slices(boxes, canvas, stacked=True), canvas, stacked=False)
     distinct: list[Rect] = []
-    for box in boxes:
-        if not any(kept.share_in(box) > 0.85 for kept in distinct):
+    for box in sorted(boxes, key=lambda box: -box.area):
+        if box.short_side >= SMALLEST_TILE and not any(kept.share_in(box) > SAME_PLACE for kept in distinct):
             distinct.append(box)
     distinct = [box for box in distinct if not _is_backdrop(box, distinct)]
-    hosts = [box for index, box in enumerate(distinct) if not any(_lies_on(box, other) for other in distinct[:index])]
+    hosts = [
+        box
+        for index, box in enumerate(distinct)
+        if not any(box.share_in(larger) > INSET_SHARE for larger in distinct[:index])
+    ]
     return [_apart_from(box, hosts) for box in hosts]
 
 
-def _join_strips(boxes: list[Rect]) -> list[Rect]:
-    """Some converters slice a picture into thin strips. Tiles joined by mistake part again at their seams."""
+def _join_slices(boxes: list[Rect], canvas: Canvas, *, stacked: bool) -> list[Rect]:
+    """Some converters slice a picture up. Thin tiles that are joined by mistake part again at their seams."""
     joined: list[Rect] = []
-    open_runs: dict[tuple[int, int], tuple[int, bool]] = {}
-    for box in sorted(boxes, key=lambda box: box.y0):
-        span = round(box.x0), round(box.x1)
+    growing: list[tuple[int, bool]] = []
+    for box in sorted((box.transposed_if(not stacked) for box in boxes), key=lambda box: box.y0):
         thin = box.width > STRIP_ASPECT * box.height or box.height < SMALLEST_TILE
-        index, last_thin = open_runs.get(span, (-1, False))
-        if thin and last_thin and abs(box.y0 - joined[index].y1) < TOUCH:
-            joined[index] = hull((joined[index], box))
+        growing = [(index, was_thin) for index, was_thin in growing if joined[index].y1 > box.y0 - TOUCH]
+        for index, was_thin in growing:
+            above = joined[index]
+            touches = max(abs(above.x0 - box.x0), abs(above.x1 - box.x1), abs(above.y1 - box.y0)) < TOUCH
+            if touches and ((thin and was_thin) or _runs_on(canvas, box, stacked=stacked)):
+                joined[index] = hull((above, box))
+                break
         else:
-            open_runs[span] = len(joined), thin
+            growing.append((len(joined), thin))
             joined.append(box)
-    return joined
+    return [box.transposed_if(not stacked) for box in joined]
+
+
+def _runs_on(canvas: Canvas, lower: Rect, *, stacked: bool) -> bool:
+    """Whether the pixels on the two sides of a picture's top edge are far more alike than chance would make them."""
+    edge = Rect(lower.x0 + 2, lower.y0 - 1.5, lower.x1 - 2, lower.y0 + 1.5).transposed_if(not stacked)
+    pixels = canvas.pixels[canvas.window(edge)]
+    pixels = pixels if stacked else pixels.swapaxes(0, 1)
+    if min(pixels.shape[:2]) < 4:
+        return False
+    middle = len(pixels) // 2
+    over, under = (np.ascontiguousarray(pixels[row]) for row in (middle - 1, middle + 1))
+    by_chance = np.mean([cv2.absdiff(over, np.roll(under, len(under) // part, axis=0)).mean() for part in (2, 3, 5)])
+    return bool(by_chance > FEATURELESS and cv2.absdiff(over, under).mean() < CONTINUOUS * by_chance)
 
 
 def _is_backdrop(box: Rect, boxes: list[Rect]) -> bool:
     """A shadow or a coloured ground under several pictures."""
-    upon = [other for other in boxes if other != box and other.share_in(box) > 0.9]
+    upon = [other for other in boxes if other != box and other.share_in(box) > SAME_PLACE]
     return len(upon) > 2 and sum(other.area for other in upon) > BACKDROP_COVER * box.area
-
-
-def _lies_on(box: Rect, larger: Rect) -> bool:
-    return box.share_in(larger) > INSET_SHARE
 
 
 def _apart_from(box: Rect, boxes: list[Rect]) -> Rect:
     """Pictures with blank margins are often pushed into each other. Each keeps its half of the overlap."""
     own = box
     for other in boxes:
-        if other == box or box.share_in(other) < LEAST_OVERLAP or other.area < box.area / 2:
-            continue
-        shared = box.clipped(other)
-        if shared.width / box.width < shared.height / box.height:
-            own = (
-                own._replace(x1=min(own.x1, shared.mid_x))
-                if other.mid_x > box.mid_x
-                else own._replace(x0=max(own.x0, shared.mid_x))
-            )
-        else:
-            own = (
-                own._replace(y1=min(own.y1, shared.mid_y))
-                if other.mid_y > box.mid_y
-                else own._replace(y0=max(own.y0, shared.mid_y))
-            )
+        if other != box and box.share_in(other) > LEAST_OVERLAP and other.area > box.area / 2:
+            shared = box.clipped(other)
+            stacked = shared.width / box.width > shared.height / box.height
+            kept, overlap = box.transposed_if(stacked), shared.transposed_if(stacked)
+            kept = kept._replace(x1=overlap.mid_x) if overlap.mid_x > kept.mid_x else kept._replace(x0=overlap.mid_x)
+            own = own.clipped(kept.transposed_if(stacked))
     return own

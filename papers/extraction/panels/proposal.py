@@ -1,12 +1,12 @@
 """A figure's panels, with their methods, roles and examples."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from papers.extraction.geometry import Rect
-from papers.extraction.methods import ABLATED, Methods
+from papers.extraction.methods import ABLATED, GROUND_TRUTH, Methods
 from papers.extraction.panels.canvas import Canvas
 from papers.extraction.panels.examples import examples_run_across, find_examples
 from papers.extraction.panels.grid import rows_of
@@ -43,10 +43,11 @@ def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> Panels:
     reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
     if strips and len(tiles) > 1 and cover > OCR_COVER and reading.score < CONVINCING:
         read = read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip, tiles)))
+        read = [[replace(word, text=methods.respell(word.text)) for word in line] for line in read]
         reading = name_tiles(tiles, build_labels(canvas.lines + read, tiles), caption, methods)
     likeness = Likeness(canvas, tiles)
     across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
-    groups, details = find_examples(tiles, reading.names, likeness, across=across)
+    groups, details = find_examples(tiles, reading.names, likeness, caption, across=across)
     roles = _roles(reading.names, methods)
     proposals = [
         PanelProposal(tile, name, roles[name], group, zoom=index in details)
@@ -63,7 +64,7 @@ def _mark_overviews(panels: list[PanelProposal], methods: Methods) -> None:
     for panel in panels:
         alone = not panel.zoom and wholes[panel.group] == 1 and panel.group in cropped
         if alone and panel.role in (Role.BASELINE, Role.OTHER) and methods.likelihood(panel.label) < 1:
-            panel.role = Role.REFERENCE
+            panel.role = Role.REFERENCE if panel.label else Role.INPUT
 
 
 def _reading_cost(strip: Strip, tiles: list[Rect]) -> float:
@@ -73,6 +74,11 @@ def _reading_cost(strip: Strip, tiles: list[Rect]) -> float:
 
 def _roles(names: list[str], methods: Methods) -> dict[str, Role]:
     roles = {name: methods.role(name) for name in names}
+    # Beside a ground truth, a "reference" is something that the methods were given, and "Clear" is a method.
+    if any(map(GROUND_TRUTH.search, roles)):
+        for name, role in roles.items():
+            if role is Role.REFERENCE and not GROUND_TRUTH.search(name):
+                roles[name] = Role.BASELINE if methods.is_cited(name) else Role.INPUT if "ref" in name.lower() else role
     compared = [name for name, role in roles.items() if role is Role.BASELINE]
     # Authors put their own method last, and do not cite it.
     if Role.PROPOSED not in roles.values() and len(compared) > 1:

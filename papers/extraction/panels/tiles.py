@@ -4,7 +4,7 @@ from statistics import median
 
 import numpy as np
 
-from papers.extraction.geometry import Rect
+from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.canvas import Canvas, Mask
 from papers.extraction.panels.cutting import BAR_ASPECT, Cutter
 from papers.extraction.panels.labels import phrase_boxes
@@ -30,9 +30,11 @@ def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
     # Separate pictures with text round them have no labels in their pixels.
     strips = find_lettering(canvas, ink) if composite or len(phrases) < 2 else []
     cutter = Cutter(canvas, _without(canvas, ink, [strip.box for strip in strips]))
-    pieces = _without_furniture([piece for box in pictures for piece in cutter.cut(box, objects=box in composite)])
+    pieces = [piece for box in pictures for piece in cutter.cut(box, objects=box in composite)]
     heads = [box for box in phrases + [strip.box for strip in strips] if not _on_any(box, pieces)]
     tiles = _without_furniture(part_touching(cutter, pieces, heads))
+    firm_ink = cutter.ink & canvas.darker_than(PALE_LEVEL)
+    tiles = [tile if cutter.is_solid(tile) else _without_halo(canvas, firm_ink, tile) for tile in tiles]
     return tiles, [strip for strip in strips if not _on_any(strip.box, tiles)]
 
 
@@ -55,6 +57,13 @@ def _without(canvas: Canvas, ink: Mask, texts: list[Rect]) -> Mask:
             ink[halo][canvas.darkest[halo] > PALE_LEVEL] = 0
             ink[canvas.window(text.grown(HALO / 4))] = 0
     return ink
+
+
+def _without_halo(canvas: Canvas, firm_ink: Mask, tile: Rect) -> Rect:
+    """JPEG noise makes an object on white look a little larger than it is."""
+    core = canvas.trimmed(tile, firm_ink)
+    inner = tile.grown(-min(2 * HALO, tile.short_side / 8))
+    return hull((core, inner)) if core else tile
 
 
 def _without_furniture(tiles: list[Rect]) -> list[Rect]:

@@ -18,7 +18,7 @@ SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
 FEWEST_PEERS, ELONGATED = 3, 1.3
 SAME_SIZE = 0.05
 FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
-HEAD_GAP = 14
+HEAD_GAP, TALLEST_HEAD = 14, 20
 """In points."""
 NARROWEST_COLUMN = 16
 NARROWEST_SHAPE = 0.6
@@ -35,11 +35,14 @@ def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list
     finished: list[Rect] = []
     for _ in range(MOST_ROUNDS):
         total, parts, uncut = len(finished) + len(pieces), [], []
+        objects = [piece for piece in pieces if not cutter.is_solid(piece)]
         for piece in pieces:
-            if cut := _by_heads(cutter, piece, heads):
+            # Objects that stand apart in the next row or column show where touching ones should part.
+            guides = heads + [other for other in objects if _could_be_part(other, piece)] if piece in objects else heads
+            if cut := _by_heads(cutter, piece, guides):
                 parts += _apply(cutter, piece, cut)
             else:
-                (uncut if cutter.is_solid(piece) else finished).append(piece)
+                (finished if piece in objects else uncut).append(piece)
         for peers in _by_size(uncut):
             if cut := _by_seams(cutter, peers, room=(MOST_WITH_DETAILS - total) // len(peers)):
                 parts += [part for piece in peers for part in _apply(cutter, piece, cut)]
@@ -47,6 +50,10 @@ def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list
                 finished += peers
         pieces = parts
     return finished + pieces
+
+
+def _could_be_part(other: Rect, piece: Rect) -> bool:
+    return piece.area / 8 < other.area < piece.area
 
 
 def _apply(cutter: Cutter, piece: Rect, cut: Cut) -> list[Rect]:
@@ -103,7 +110,7 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
 def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
     """Several labels spread evenly along one piece show how many tiles it holds."""
     for side_by_side in (True, False):
-        box, turned = (piece, heads) if side_by_side else (piece.transposed(), [head.transposed() for head in heads])
+        box, *turned = (box.transposed_if(not side_by_side) for box in (piece, *heads))
         whole = cutter.canvas.box.width if side_by_side else cutter.canvas.box.height
         large = box.width > whole / 3
         narrowest = max(NARROWEST_COLUMN, 0 if large else NARROWEST_SHAPE * box.height)
@@ -114,7 +121,7 @@ def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
         for indices in rows_of(along):
             row = [along[index] for index in indices]
             if 1 < len(row) <= box.width / narrowest and _off_centre(row, box) < slack:
-                trusted = large and hull(row).gap(box) < HEAD_GAP
+                trusted = large and hull(row).gap(box) < HEAD_GAP and hull(row).height < TALLEST_HEAD
                 if seams := _even_cuts(cutter, piece, len(row), side_by_side=side_by_side, trusted=trusted):
                     return side_by_side, seams
     return None

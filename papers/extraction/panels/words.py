@@ -1,12 +1,17 @@
 """The words inside a figure that the PDF holds as text."""
 
+from itertools import groupby
 from typing import Any
 
 import pymupdf
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.page import ASCENT, DESCENT, Page, printable, text_lines
+from papers.extraction.page import ASCENT, DESCENT, STRAIGHT, Page, printable, text_lines
 from papers.extraction.panels.canvas import Word
+
+WHITE = 0xFFFFFF
+LOOKALIKES = str.maketrans("⍺⍵⍴∗", "αωρ*")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def read_words(source: pymupdf.Page, page: Page, box: Rect) -> list[list[Word]]:
@@ -18,24 +23,27 @@ def read_words(source: pymupdf.Page, page: Page, box: Rect) -> list[list[Word]]:
 
 
 def _words(raw: dict[str, Any]) -> list[Word]:
-    upright = abs(raw["dir"][0]) > abs(raw["dir"][1])
-    runs: list[list[tuple[dict[str, Any], dict[str, Any]]]] = [[]]
-    for span in raw["spans"]:
-        for character in span["chars"]:
-            if character["c"].isspace():
-                runs.append([])
-            else:
-                runs[-1].append((span, character))
+    # Authors pad a label with white letters to line it up with its neighbours.
+    spans = [span for span in raw["spans"] if span["alpha"] and span["color"] != WHITE] or raw["spans"]
+    characters = [(span, character) for span in spans for character in span["chars"]]
     words = []
-    for run in runs:
-        if text := printable("".join(character["c"] for _, character in run)):
-            span, first = run[0]
-            box = hull(Rect(*character["bbox"]) for _, character in run)
-            above, below = ASCENT * span["size"], DESCENT * span["size"]
-            x, y = first["origin"]
-            if raw["dir"][0] > 0.99:
-                box = box._replace(y0=y - above, y1=y + below)
-            elif raw["dir"][1] < -0.99:
-                box = box._replace(x0=x - above, x1=x + below)
-            words.append(Word(text, box, upright))
+    for is_space, members in groupby(characters, key=lambda pair: pair[1]["c"].isspace()):
+        run = list(members)
+        if not is_space and (text := printable("".join(_letter(*pair) for pair in run))):
+            words.append(Word(text, _box(run, raw["dir"]), upright=abs(raw["dir"][0]) > abs(raw["dir"][1])))
     return words
+
+
+def _letter(span: dict[str, Any], character: dict[str, Any]) -> str:
+    letter: str = character["c"].translate(LOOKALIKES)
+    return letter.translate(SUPERSCRIPTS) if span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT else letter
+
+
+def _box(run: list[tuple[dict[str, Any], dict[str, Any]]], direction: tuple[float, float]) -> Rect:
+    span, first = run[0]
+    box = hull(Rect(*character["bbox"]) for _, character in run)
+    above, below = ASCENT * span["size"], DESCENT * span["size"]
+    x, y = first["origin"]
+    if direction[0] > STRAIGHT:
+        return box._replace(y0=y - above, y1=y + below)
+    return box._replace(x0=x - above, x1=x + below) if direction[1] < -STRAIGHT else box
