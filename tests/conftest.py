@@ -10,6 +10,7 @@ from hypothesis import settings as property_settings
 from accounts.models import Project, Role, User
 from jobs import isolation
 from tests import factories
+from tests.model_server import ModelServer
 from tests.site import Site
 
 property_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -94,6 +95,12 @@ def client_of():
         return client
 
     return logged_in
+
+
+@pytest.fixture
+def model_server():
+    with ModelServer() as server:
+        yield server
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
 """Small real objects for tests: a figure has real pixels, and a sheet goes through the real actions."""
 
+import io
 import itertools
 
 import msgspec
+from django.utils.module_loading import autodiscover_modules
 from PIL import Image
 
 from accounts.access import Access
@@ -10,9 +12,11 @@ from accounts.models import Membership, User
 from annotation import review, sheets
 from annotation.blind.crops import png_of
 from annotation.content import Claim, Origin, Point
+from benchmark.releases.requests import Settings, request_release
 from jobs import attempts
-from jobs.models import Queue
+from jobs.models import Job, Queue
 from papers import files
+from papers.intake.uploads import receive
 from papers.models import Document, Figure, Page, Paper, Passage
 from papers.proposals import ClaimProposal, PanelProposal, Proposals, Role
 from papers.text import letters
@@ -30,8 +34,8 @@ def member(project, name, role):
     return Access(user, project, role)
 
 
-def tile_colour(row, column):
-    return 30 + 25 * column, 40 + 20 * row, 200
+def tile_colour(row, column, rows=2):
+    return 30 + 25 * column, 40 + 20 * row, 220 - 10 * rows
 
 
 def figure(project, *, methods=METHODS, rows=2, paper=None, score=0.9):
@@ -41,7 +45,7 @@ def figure(project, *, methods=METHODS, rows=2, paper=None, score=0.9):
     panels = []
     for row, (column, (name, role)) in itertools.product(range(rows), enumerate(methods.items())):
         x, y = STEP * column, STEP * row
-        image.paste(tile_colour(row, column), tuple(SCALE * side for side in (x, y, x + TILE, y + TILE)))
+        image.paste(tile_colour(row, column, rows), tuple(SCALE * side for side in (x, y, x + TILE, y + TILE)))
         box = (FIGURE_LEFT + x, FIGURE_TOP + y, FIGURE_LEFT + x + TILE, FIGURE_TOP + y + TILE)
         panels.append(PanelProposal(box, name, role, row + 1))
     picture = files.store(png_of(image), ".png")
@@ -77,9 +81,10 @@ def content(figure, **changes):
         panel.origin = Origin.CONFIRMED
     *rivals, winner = [method.key for method in done.methods if method.role in (Role.BASELINE, Role.PROPOSED)]
     done.claims = [Claim("c1", CLAIM, page=1)]
-    fields = {"claim": "c1", "winner": winner, "rivals": rivals, "leaf": "detail", "confirmed": True, **changes}
+    fields = {"claim": "c1", "winner": winner, "leaf": "detail", "confirmed": True, **changes}
     done.points = [
-        Point(f"d{row}", **{"example": example.key, **fields}) for row, example in enumerate(done.examples, 1)
+        Point(f"d{row}", **{"example": example.key, "rivals": [*rivals], **fields})
+        for row, example in enumerate(done.examples, 1)
     ]
     return done
 
@@ -100,10 +105,23 @@ def approve(reviewer, sheet):
     return sheet
 
 
+def release(admin, **settings):
+    job = request_release(admin, Settings(**settings))
+    work()
+    job.refresh_from_db()
+    assert job.state == "done", job.message
+    return admin.project.releases.first()
+
+
+def upload(access, name, content, paper=None):
+    """Returns the job, once it has ended; None if the project had the file already."""
+    received = receive(access, name, io.BytesIO(content), len(content), paper)
+    work()
+    return received and Job.objects.get(pk=received.job_id)
+
+
 def work():
     """Does what the workers do, in this process, until no job is ready."""
-    from django.utils.module_loading import autodiscover_modules
-
     autodiscover_modules("tasks")
     while attempt := next(filter(None, (attempts.claim_next(queue, "tests") for queue in Queue.values)), None):
         attempts.run(attempt)

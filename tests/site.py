@@ -5,12 +5,14 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
 from urllib.parse import urlsplit
 
+import psutil
 import psycopg
 import redis
 
@@ -21,6 +23,10 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.1)
     return result
+
+
+def alive(processes):
+    return [process for process in processes if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
 
 
 def free_port():
@@ -88,6 +94,14 @@ class Site:
         """A `visionq` command, to its end."""
         command = [sys.executable, "-m", "visionq_site", *map(str, arguments)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=300, check=False)
+
+    def query(self, sql):
+        server = self.env.get("DATABASE_URL")
+        connection = (
+            psycopg.connect(server) if server else sqlite3.connect(self.data_dir / "visionq.sqlite3", timeout=20)
+        )
+        with contextlib.closing(connection):
+            return connection.execute(sql).fetchall()
 
     def shell(self, code):
         """Runs Python against this installation's database, with the models imported, and returns what it prints."""

@@ -40,4 +40,5 @@ SIZE_LIMIT_BY_SUFFIX = {suffix: size_limit(kind) for suffix, kind in _KIND_BY_SU
 
 def is_hidden(path: PurePath) -> bool:
     """What operating systems leave in folders and archives."""
-    return any(part.startswith(".") or part in {"__MACOSX", "Thumbs.db", "desktop.ini"} for part in path.parts)
+    parts = set(path.parts) - {".."}
+    return any(part.startswith(".") for part in parts) or bool(parts & {"__MACOSX", "Thumbs.db", "desktop.ini"})
