@@ -1,4 +1,7 @@
+from functools import cache
+
 import msgspec
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -31,4 +34,11 @@ def sheet(request: HttpRequest, access: Access, sheet_id: int) -> HttpResponse:
     found = get_object_or_404(sheets_with_figures(), project=access.project, pk=sheet_id)
     require_visible(access, found)
     opening = {"sheet": sheet_payload(access, found), "codebook": codebook_payload(access.project)}
-    return render(request, "annotation/editor.html", {"opening": msgspec.to_builtins(opening)})
+    return render(request, "annotation/editor.html", {"opening": msgspec.to_builtins(opening), "modules": _modules()})
+
+
+@cache
+def _modules() -> list[str]:
+    """Named up front, so that the browser fetches them all at once and not one level of imports after another."""
+    static = settings.ASSETS_DIR / "static"
+    return sorted(path.relative_to(static).as_posix() for path in (static / "js" / "editor").rglob("*.js"))

@@ -41,6 +41,10 @@ class Editor:
         frame = self.page.locator("#picture img").first.evaluate("image => image.getBoundingClientRect().toJSON()")
         return frame["x"] + place[0] * frame["width"], frame["y"] + place[1] * frame["height"]
 
+    def wait_for_tiles(self) -> None:
+        """The drawing tools fit boxes to tiles once the image has been read."""
+        expect(self.page.locator("#stage")).to_have_attribute("aria-busy", "false", timeout=15_000)
+
     def click(self, place: Place) -> None:
         self.page.mouse.click(*self.on_screen(place))
 
@@ -52,6 +56,12 @@ class Editor:
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=3)
         self.page.mouse.up()
+
+    def select_panels(self, start: Place, end: Place) -> None:
+        """Adds the panels between two places to the selection."""
+        self.page.keyboard.down("Shift")
+        self.drag(start, end)
+        self.page.keyboard.up("Shift")
 
     def draw_panel(self, start: Place, end: Place) -> None:
         """The new panel stays selected."""

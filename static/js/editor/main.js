@@ -48,7 +48,8 @@ function measureStage() {
 }
 
 /** @param {State} state */
-function showMode({ tool, leaving, loupe, grid, content }) {
+function showMode({ tool, leaving, loupe, grid, content, pixels }) {
+  byId("stage").ariaBusy = String(!pixels);
   byId("editor").classList.toggle("has-points", content.points.length > 0);
   byId("stage").dataset.tool = tool;
   byId("editor").inert = leaving;

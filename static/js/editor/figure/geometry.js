@@ -25,7 +25,7 @@ export const overlap = (a, b, axis) =>
   (Math.min(a[axis + 2], b[axis + 2]) - Math.max(a[axis], b[axis])) / Math.min(size(a, axis), size(b, axis));
 
 /** @type {(a: Box, b: Box) => boolean} */
-export const intersects = (a, b) => AXES.every((axis) => overlap(a, b, axis) > 0);
+export const intersects = (a, b) => AXES.every((axis) => a[axis] < b[axis + 2] && b[axis] < a[axis + 2]);
 
 /** @type {(a: Box, b: Box) => number} */
 export const readingOrder = (a, b) => (overlap(a, b, 1) > 0.5 ? a[0] - b[0] : a[1] - b[1]);

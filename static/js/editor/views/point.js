@@ -46,6 +46,7 @@ export function pointForm(state) {
     state.sheet.editable &&
       h(
         "div.ed-actions",
+        commandButton(state, COMMANDS.findLeaf, ["All leaves", kbd("L")]),
         commandButton(state, COMMANDS.reason, ["Out of scope", kbd("R")]),
         commandButton(state, COMMANDS.confirm, [confirmed ? "Next" : "Confirm", kbd("Enter")], {
           class: points.missingChoice(open) || confirmed ? "ed-button" : "ed-primary",
@@ -123,10 +124,6 @@ function leafRows(state, point) {
       "Leaf",
       [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option),
       point.leaf && !leaf && h("span.ed-badge.is-blocks", icon("blocks"), `“${point.leaf}” is retired`),
-      commandButton(state, COMMANDS.findLeaf, [icon("search"), "All", kbd("L")], {
-        class: "ed-chip",
-        "aria-label": "All leaves",
-      }),
     ),
     h(
       "div.ed-definition",
@@ -192,6 +189,5 @@ function reasonRows(state, point) {
   return [
     row("Reason", h("strong", reason?.name ?? point.reason)),
     h("div.ed-definition", h("p", reason?.definition), h("p.ed-hint", "The claim is recorded, and makes no question.")),
-    row("", commandButton(state, COMMANDS.findLeaf, ["Choose a leaf instead", kbd("L")])),
   ];
 }

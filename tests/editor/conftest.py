@@ -1,0 +1,56 @@
+import pytest
+
+from tests.editor import figures
+from tests.editor.driver import Editor
+
+
+@pytest.fixture
+def page_of(live_server, new_page, client_of):
+    """A page in a browser profile of its own, logged in."""
+
+    def open_page(access, **options):
+        page = new_page(base_url=live_server.url, **options)
+        page.set_default_timeout(15_000)
+        cookies = client_of(access).cookies.items()
+        page.context.add_cookies(
+            [{"name": name, "value": each.value, "url": live_server.url} for name, each in cookies]
+        )
+        opened.append(page.context)
+        return page
+
+    opened = []
+    yield open_page
+    # A save that arrived later would race the emptying of the database.
+    for context in opened:
+        context.close()
+
+
+@pytest.fixture
+def editor_of(page_of):
+    """The editor at the next figure in this person's queue."""
+
+    def open_editor(access, **options):
+        page = page_of(access, **options)
+        page.goto(f"/p/{access.project.slug}/annotate/")
+        return Editor(page)
+
+    return open_editor
+
+
+@pytest.fixture
+def figure(project):
+    return figures.comparison(project)
+
+
+@pytest.fixture
+def editor(editor_of, annotator, figure):
+    return editor_of(annotator)
+
+
+@pytest.fixture
+def blank_editor(editor_of, annotator, project):
+    """At a figure for which no panel was proposed, once its tiles have been read."""
+    figures.comparison(project, proposals=False)
+    opened = editor_of(annotator)
+    opened.wait_for_tiles()
+    return opened
