@@ -87,7 +87,8 @@ def find_venue(page: Page, subject: str) -> tuple[str, int | None]:
         for index, text in enumerate([*printed, subject]):
             if re.search(rf"\b(?:{pattern})", text, re.IGNORECASE if " " in pattern else 0):
                 year = YEAR.search(text) or YEAR.search(" ".join(printed[max(index - 1, 0) : index + 2]))
-                return venue, int(year[0]) if year else None
+                short_year = re.search(rf"{venue}\s?[-’'](\d\d)\b", " ".join([*printed, subject]))
+                return venue, int(year[0]) if year else 2000 + int(short_year[1]) if short_year else None
     return "", None
 
 

@@ -42,13 +42,13 @@ class Layout:
 def read_layout(document: pymupdf.Document) -> Layout:
     pages = [read_page(source) for source in document.pages()]
     typography = measure_typography(pages)
-    if sum(_has_text(page, typography) for page in pages) < LEAST_TEXT_SHARE * len(pages):
+    with_floats = {page.number for page in pages if any(starts_caption(line.text) for line in page.lines)}
+    if not with_floats and sum(_has_text(page, typography) for page in pages) < LEAST_TEXT_SHARE * len(pages):
         raise UnreadableFileError(NO_TEXT)
     vocabulary = Vocabulary(pages)
     regions, text = [], []
     for page in pages:
-        has_floats = any(starts_caption(line.text) for line in page.lines)
-        graphics = read_graphics(document[page.number - 1], page.turn) if has_floats else Graphics()
+        graphics = read_graphics(document[page.number - 1], page.turn) if page.number in with_floats else Graphics()
         paragraphs = find_paragraphs(page, graphics, typography)
         tables = find_tables(graphics, paragraphs)
         figures = find_regions(page, graphics, paragraphs, tables, typography)

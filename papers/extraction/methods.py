@@ -14,6 +14,7 @@ _MEASURES = rf"{_MEASURE}(?:[\s/|,;]*{_MEASURE})*"
 TRAILING_SCORES = re.compile(
     rf"[\s:,]*[(\[]\s*{_MEASURES}\s*[)\]]\s*$|(?:^|[\s:,]+)(?<![=<>] ){_MEASURES}[\s/|]*$", re.I
 )
+VERSION = re.compile(r"[A-Za-z] ?\d\.\d$")
 LEADING_KEY = re.compile(r"^\s*(?:\(\s*([a-z]\d?|[ivx]{2,4}|\d{1,2})\s*\)|([a-z])[).](?=\s|$))[\s.:]*", re.IGNORECASE)
 
 OURS = re.compile(r"\b(?:ours?|proposed|this work|full (?:model|method))\b|^full$", re.IGNORECASE)
@@ -77,7 +78,8 @@ LONGEST_NAME = 7
 def split_label(text: str) -> tuple[str, str]:
     """The key of "(b) DnCNN [34] 29.4/0.87", which is "b", and its name, "DnCNN [34]"."""
     key = LEADING_KEY.match(text)
-    name = TRAILING_SCORES.sub("", text[key.end() :] if key else text).strip(" :;,")
+    name = text[key.end() :] if key else text
+    name = (name if VERSION.search(name) else TRAILING_SCORES.sub("", name)).strip(" :;,")
     if name.endswith(".") and not name.endswith("al."):
         name = name[:-1]
     return (key[1] or key[2]).lower() if key else "", name if re.search(r"\w", name) else ""
@@ -112,7 +114,7 @@ class Methods:
         return any(bare(word) in self.own or bare(word.split("-")[0]) in self.own for word in words)
 
     def is_cited(self, name: str) -> bool:
-        return bool(CITATION.search(name)) or any(bare(part) in self.cited for part in (name, name.split()[-1]))
+        return bool(CITATION.search(name)) or any(bare(part) in self.cited for part in (name, name.rpartition(" ")[2]))
 
     def role(self, name: str) -> Role:
         if not name:

@@ -21,7 +21,7 @@ from papers.extraction.panels.proposal import Panels, propose_panels
 from papers.extraction.panels.words import read_words
 from papers.extraction.paragraphs import Kind
 from papers.extraction.passages import Passage, PlacedLine
-from papers.extraction.render import render_box, rough_colour
+from papers.extraction.render import render_box
 from papers.proposals import Box, FoundFigure, FoundPaper, FoundPassage, PanelProposal, Proposals
 from papers.task_types import suggest_task_type
 from taxonomy.codebook import Codebook
@@ -33,7 +33,7 @@ DIAGRAM_ODDS = -1.5
 
 def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
     """Raises UnreadableFileError for a file that cannot be used."""
-    with rough_colour(), open_pdf(path) as document:
+    with open_pdf(path) as document:
         layout = read_layout(document)
         text = _paper_text(layout)
         figures = [_figure(document[region.page.number - 1], region, text, codebook) for region in layout.regions]
@@ -46,7 +46,7 @@ def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
 
 def propose_region(path: Path, codebook: Codebook, page: int, box: Box, number: str, caption: str) -> Proposals:
     """For a figure that a person has added or corrected. Only sentences printed in the paper become claims."""
-    with rough_colour(), open_pdf(path) as document:
+    with open_pdf(path) as document:
         layout = read_layout(document)
         text = _paper_text(layout)
         content = layout.pages[page - 1]

@@ -57,7 +57,7 @@ class Vocabulary:
         if not broken:
             return text + " " if text else ""
         rest = WORD.match(line)
-        if text.endswith(SOFT_HYPHEN) or (rest and self._is_one_word(broken[1], rest[0].split("-")[0])):
+        if text.endswith(SOFT_HYPHEN) or (rest and self._is_one_word(broken[1], rest[0])):
             return text[:-1]
         return text
 
@@ -68,6 +68,9 @@ class Vocabulary:
         return text.replace(SOFT_HYPHEN, "")
 
     def _is_one_word(self, head: str, tail: str) -> bool:
+        if self.counts[f"{head}-{tail}".lower()] and "-" in tail:
+            return False
+        tail = tail.partition("-")[0]
         whole, compound = self.counts[(head + tail).lower()], self.counts[f"{head}-{tail}".lower()]
         if whole or compound:
             return whole >= compound

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+from pymupdf import mupdf
 
 from papers.extraction.document import open_pdf
 from papers.extraction.geometry import Rect
@@ -55,30 +55,22 @@ def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[Figure
             yield FigureImages(_png(printed), _png(clean) if marked else None, width, height)
 
 
-@contextmanager
-def rough_colour() -> Iterator[None]:
-    """Turns colour management off: it takes a third of the time to draw a figure, and finding panels needs none."""
-    pymupdf.TOOLS.set_icc(False)
-    try:
-        yield
-    finally:
-        pymupdf.TOOLS.set_icc(True)
-
-
 def render_box(page: pymupdf.Page, box: Rect, scale: float, turn: pymupdf.Matrix = pymupdf.Identity) -> Pixels:
     """About `scale` pixels to the point, on a grid whose edges are exactly those of the box."""
     width, height = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
     matrix = (
         turn * pymupdf.Matrix(1, 0, 0, 1, -box.x0, -box.y0) * pymupdf.Matrix(width / box.width, height / box.height)
     )
-    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
-    pixmap.clear_with(255)
+    # Without separations: a pixmap that has them, as PyMuPDF's constructor makes it, is drawn by way of CMYK.
+    area = mupdf.FzIrect(0, 0, width, height)
+    pixmap = mupdf.fz_new_pixmap_with_bbox(mupdf.fz_device_rgb(), area, mupdf.FzSeparations(), 0)
+    mupdf.fz_clear_pixmap_with_value(pixmap, 255)
     # Page.get_pixmap would round the box outwards and cut it at the page's edge. Annotations, such as the
     # frames round citations and a reader's highlights, are left out.
-    device = pymupdf.mupdf.fz_new_draw_device(pymupdf.mupdf.FzMatrix(), pixmap.this)
-    pymupdf.mupdf.fz_run_page_contents(page.this, device, pymupdf.mupdf.FzMatrix(*matrix), pymupdf.mupdf.FzCookie())
-    pymupdf.mupdf.fz_close_device(device)
-    return np.frombuffer(pixmap.samples, np.uint8).reshape(height, width, 3)
+    device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
+    mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(*matrix), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return np.frombuffer(pymupdf.Pixmap("raw", pixmap).samples, np.uint8).reshape(height, width, 3)
 
 
 def _native_scale(pictures: list[Picture]) -> float:
@@ -92,9 +84,7 @@ def _render_pictures_only(page: pymupdf.Page, box: Rect, scale: float) -> Pixels
         scratch.insert_pdf(page.parent, from_page=page.number, to_page=page.number, links=False, annots=False)
         copy = scratch[0]
         copy.add_redact_annot(pymupdf.Rect(-1e4, -1e4, 1e5, 1e5), fill=False, cross_out=False)
-        copy.apply_redactions(
-            images=pymupdf.mupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_TOUCHED
-        )
+        copy.apply_redactions(images=mupdf.PDF_REDACT_IMAGE_NONE, graphics=mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_TOUCHED)
         return render_box(copy, box, scale)
 
 

@@ -1,46 +1,42 @@
-"""Names that a caption gives to panels, by "(a)" keys or in a list "from left to right"."""
+"""Names that a caption gives to panels: by "(a)" keys, by their places, or in a list "from left to right"."""
 
 import re
 
 KEY = re.compile(r"\(([a-z])\)(?:\s*[-–—~]\s*\(([a-z])\))?|\(([a-z])\s?[-–]\s?([a-z])\)")
-CLAUSE_END = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\b[a-zA-Z])\.(?:\s|$)|;")
-LIST_COMMA = re.compile(r",\s+(?![^\[(]*[\])])(?:and\s+)?|;\s+(?:and\s+)?|\s+and\s+")
+FULL_STOP = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\b[a-zA-Z])\.(?:\s|$)")
+LIST_COMMA = re.compile(r"[,;]\s+(?![^\[(]*[\])])(?:and\s+)?|\s+and\s+")
 LEAD_IN = re.compile(
-    r"^(?:[\s:,–-]|(?:and|is|are|shows?|we (?:show|present|display)|the|an?|respectively)\b"
+    r"^(?:[\s:,–-]|(?:and|is|are|shows?|we (?:show|present|display|compare)|the|an?|respectively)\b"
     r"|(?:\w+ )?(?:results?|outputs?|predictions?) (?:\w+ed )?(?:of|from|by|using|with)\b)+",
     re.IGNORECASE,
 )
 TAIL = re.compile(
-    r"(?:,|\s+and\s*$|\s+(?:respectively|which|that|is|are|has|have|shows?|produces?|tends?|fails?|can)\b).*$"
-)
-ACROSS = re.compile(r"(?:from )?(?:the )?left[- ]to[- ](?:the )?right|\bcolumns(?= (?:show|are)|:)", re.IGNORECASE)
-DOWN = re.compile(r"(?:from )?(?:the )?(?:top|up)[- ]to[- ](?:the )?(?:bottom|down)|\brows(?= (?:show|are)|:)", re.I)
-PLACE = re.compile(
-    r"\((left|middle|cent(?:er|re)|right|top|bottom)(?: row| column)?\)|\b(left|middle|cent(?:er|re)|right|top|bottom)(?: row| column)?:",
-    re.I,
+    r"(?:[,;]|\s+and\s*$|\s+(?:respectively|which|that|is|are|has|have|shows?|produces?|tends?|fails?|can)\b).*$"
 )
 NAME_BEFORE = re.compile(
-    r"(?:^|[,;:.]\s|\b(?:and|with|of|by|to|than|from|between|vs\.?|versus|while)\s)(?=((?:\S+\s){1,4})$)"
+    r"(?:^|[,;:.]\s|\b(?:and|with|of|by|to|than|from|between|vs\.?|versus|while|compare)\s)(?=((?:\S+\s){1,4})$)"
 )
+BEFORE_A_LEADING_KEY = re.compile(r"(?:^|[.:;,]|\b(?:and|of|in|with|show))\s*$")
+
+LEFT_TO_RIGHT = re.compile(r"left[- ]to[- ](?:the )?right|(?:\bthe |\. )columns(?= (?:show|are)|:)", re.IGNORECASE)
+TOP_TO_BOTTOM = re.compile(
+    r"(?:top|up)[- ]to[- ](?:the )?(?:bottom|down)|(?:\bthe |\. )rows(?= (?:show|are)|:)", re.IGNORECASE
+)
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "last"]
+COLUMN_PLACES = ["left", "middle", "center", "centre", "right"]
+ROW_PLACES = ["top", "upper", "middle", "center", "centre", "lower", "bottom"]
 
 
 def keyed_names(caption: str) -> dict[str, str]:
     """Both "(a) Input, (b) Ours" and "the input (a) and our result (b)", and "(c)-(e) A, B and C"."""
     keys = list(KEY.finditer(caption))
-    if not keys:
-        return {}
-    name_first = (
-        not re.match(r"\s*[:\w]", caption[keys[-1].end() :])
-        or not re.search(r"(?:[.:;,]|\b(?:and|of|in|with|show))\s*$|^$", caption[: keys[0].start()])
-        and not re.match(r"\s*[A-Z]", caption[keys[0].end() :])
-    )
     names: dict[str, str] = {}
     for index, key in enumerate(keys):
         first, last = key[1] or key[3], key[2] or key[4]
-        if name_first:
+        if _keys_follow_names(caption, keys):
             phrase = _name_before(caption[keys[index - 1].end() if index else 0 : key.start()])
         else:
-            phrase = _clause(caption[key.end() : keys[index + 1].start() if index + 1 < len(keys) else None])
+            phrase = _sentence(caption[key.end() : keys[index + 1].start() if index + 1 < len(keys) else None])
         letters = [chr(code) for code in range(ord(first), ord(last or first) + 1)]
         items = _items(phrase) if last else [_name(phrase)]
         if len(items) == len(letters):
@@ -50,23 +46,36 @@ def keyed_names(caption: str) -> dict[str, str]:
 
 def listed_names(caption: str, *, across: bool) -> list[str]:
     """The names of the columns from left to right, or of the rows from top to bottom."""
-    if start := (ACROSS if across else DOWN).search(caption):
-        after = re.split(r"(?<!\bal)\.(?:\s|$)", caption[start.end() :].lstrip(") "))[0]
-        before = CLAUSE_END.split(caption[: start.start()].rstrip("( "))[-1]
-        return max(_items(after.split(":")[-1]), _items(before), key=len)
-    order = (
-        ("left", "middle", "center", "centre", "right") if across else ("top", "middle", "center", "centre", "bottom")
+    if start := (LEFT_TO_RIGHT if across else TOP_TO_BOTTOM).search(caption):
+        after = _sentence(caption[start.end() :].lstrip(") ")).split(":")[-1]
+        before = re.sub(r"\(?(?:from )?(?:the )?$", "", FULL_STOP.split(caption[: start.start()])[-1], flags=re.I)
+        return max(_items(after), _items(before), key=len)
+    places, line = (COLUMN_PLACES, "column") if across else (ROW_PLACES, "row")
+    return max(_placed(caption, places, f"(?: {line})?"), _placed(caption, ORDINALS, f" {line}"), key=len)
+
+
+def _placed(caption: str, places: list[str], noun: str) -> list[str]:
+    """From "NeRF (left)", "(Left) NeRF", "Left: NeRF" and "the first row shows NeRF"."""
+    place = f"({'|'.join(places)}){noun}"
+    named: dict[str, str] = {}
+    for found in re.finditer(rf"\({place}\)|\b{place}(?::| (?=shows?\b|is\b|are\b))", caption, re.IGNORECASE):
+        before, after = caption[: found.start()], caption[found.end() :]
+        leads = found[2] or BEFORE_A_LEADING_KEY.search(before)
+        named.setdefault((found[1] or found[2]).lower(), _name(_sentence(after) if leads else _name_before(before)))
+    return [named[place] for place in places if place in named]
+
+
+def _keys_follow_names(caption: str, keys: list[re.Match[str]]) -> bool:
+    if not re.match(r"\s*[:\w]", caption[keys[-1].end() :]):
+        return True
+    first = keys[0]
+    return not BEFORE_A_LEADING_KEY.search(caption[: first.start()]) and not re.match(
+        r"\s*[A-Z]", caption[first.end() :]
     )
-    placed = {}
-    for place in PLACE.finditer(caption):
-        before, after = caption[: place.start()], caption[place.end() :]
-        follows = place[2] or re.search(r"[.:;]\s*$", before)
-        placed[(place[1] or place[2]).lower()] = _name(_clause(after) if follows else _name_before(before))
-    return [placed[place] for place in order if place in placed] if {order[0], order[-1]} <= set(placed) else []
 
 
-def _clause(text: str) -> str:
-    return CLAUSE_END.split(text)[0]
+def _sentence(text: str) -> str:
+    return FULL_STOP.split(text)[0]
 
 
 def _name_before(text: str) -> str:

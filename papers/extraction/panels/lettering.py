@@ -8,7 +8,7 @@ import numpy as np
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.canvas import Canvas, Mask, blots
 
-LOWEST_LETTER, TALLEST_LETTER = 2.5, 18.0
+LOWEST_LETTER, TALLEST_LETTER = 2.5, 24.0
 """In points."""
 LETTER_SPACE = 3.5
 WORD_SPACE = 0.8
@@ -17,9 +17,10 @@ THINNEST_PICTURE = 4.5
 STROKE_LEVEL, BODY_LEVEL = 205, 230
 """Darker than the halo that JPEG leaves round letters, which would tie them to the tile beside them."""
 DARK_LEVEL = 170
-LEAST_DARK, MOST_DARK = 0.05, 0.7
-SURE_LENGTH = 2.5
-"""In heights. A shorter strip may be a stray part of a drawing, unless it is in line with a longer one."""
+LEAST_DARK, MOST_DARK = 0.08, 0.7
+STROKES_PER_HEIGHT = 1.1
+SURE_LENGTH = 1.9
+"""In heights. A shorter strip may be a stray part of a drawing, unless it is in line with others."""
 
 
 class Strip(NamedTuple):
@@ -49,8 +50,12 @@ def find_lettering(canvas: Canvas, ink: Mask) -> list[Strip]:
         if all(other.box.width < 0.8 * strip.box.height for other in level if other.box.gap(strip.box) < 0)
     ]
     strips = rotated + [strip for strip in level if not any(other.box.holds_middle_of(strip.box) for other in rotated)]
-    sure = [strip for strip in strips if strip.length >= SURE_LENGTH]
-    return [strip for strip in strips if any(_in_line(strip, other) for other in sure)]
+    return [
+        strip
+        for strip in strips
+        if strip.length >= SURE_LENGTH
+        or sum(other.length for other in strips if _in_line(strip, other)) > 2 * SURE_LENGTH
+    ]
 
 
 def _letter_blots(canvas: Canvas, ink: Mask) -> Mask:
@@ -62,7 +67,7 @@ def _letter_blots(canvas: Canvas, ink: Mask) -> Mask:
     )
     for x, y, width, height in blots(bodies):
         window = np.s_[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
-        if min(width, height) > tallest or strokes[window].mean() > MOST_DARK:
+        if max(width, height) > tallest * 0.75 or strokes[window].mean() > MOST_DARK:
             strokes[window] = 0
     # What is left of any size is line art. Blurred letters run together, so only the shorter side tells.
     contours = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -115,4 +120,4 @@ def _looks_written(canvas: Canvas, strip: Strip) -> bool:
     dark = canvas.darkest[canvas.window(strip.box)] < DARK_LEVEL
     dark = dark if strip.upright else dark.T
     strokes = np.count_nonzero(dark[:, 1:] & ~dark[:, :-1], axis=1).max(initial=0)
-    return bool(LEAST_DARK < dark.mean() < MOST_DARK and strokes >= max(2, 0.7 * strip.length))
+    return bool(LEAST_DARK < dark.mean() < MOST_DARK and strokes >= max(2, STROKES_PER_HEIGHT * strip.length))

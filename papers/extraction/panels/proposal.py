@@ -63,7 +63,7 @@ def _mark_overviews(panels: list[PanelProposal], methods: Methods) -> None:
     cropped = {panel.group for panel in panels if panel.zoom}
     for panel in panels:
         alone = not panel.zoom and wholes[panel.group] == 1 and panel.group in cropped
-        if alone and panel.role in (Role.BASELINE, Role.OTHER) and methods.likelihood(panel.label) < 1:
+        if alone and panel.role in (Role.BASELINE, Role.OTHER) and not methods.is_cited(panel.label):
             panel.role = Role.REFERENCE if panel.label else Role.INPUT
 
 

@@ -15,6 +15,7 @@ RIDGE_DISCOUNT = 0.85
 MANY_SEAMS, ONE_SEAM, LONE_SEAM = 0.38, 0.52, 0.7
 """The share of its length along which a seam must show: less where seams divide a picture into equal parts."""
 WEAKER_HALF = 0.75
+BLACK_LEVEL = 24
 MOST_PARTS = 16
 _NEIGHBOURS = np.array([[0.5, 0.5, 0, 0, 0, 0.5, 0.5]], np.float32)
 
@@ -57,6 +58,18 @@ def even_seams(strength: Profile, smallest: int) -> list[int]:
         if found.mean() >= needed and found.min() >= max(0.6 * needed, 0.4 * found.max()):
             return seams
     return []
+
+
+def even_gaps(pixels: Pixels, smallest: int) -> list[int]:
+    """For objects on one dark ground: the empty bands at even steps, with something between each two."""
+    filled = pixels.max(axis=(0, 2)) > BLACK_LEVEL
+    starts = np.flatnonzero(filled[1:] & ~filled[:-1]) + 1
+    ends = np.flatnonzero(filled[:-1] & ~filled[1:]) + 1
+    parts = len(starts)
+    if parts < 2 or len(ends) != parts or len(filled) < parts * smallest:
+        return []
+    gaps = [round(len(filled) * part / parts) for part in range(1, parts)]
+    return gaps if all(end <= gap <= start for end, gap, start in zip(ends, gaps, starts[1:], strict=False)) else []
 
 
 def lone_seams(strength: Profile, smallest: int) -> list[int]:

@@ -10,12 +10,21 @@ import numpy as np
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.cutting import SMALLEST_TILE, Cutter
 from papers.extraction.panels.grid import rows_of
-from papers.extraction.panels.seams import Profile, even_seams, lone_seams, pooled, seam_strength, strongest_near
+from papers.extraction.panels.seams import (
+    Profile,
+    even_gaps,
+    even_seams,
+    lone_seams,
+    pooled,
+    seam_strength,
+    strongest_near,
+)
 from papers.extraction.render import Pixels
 
 MOST_ROUNDS = 4
 SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
 FEWEST_PEERS, ELONGATED = 3, 1.3
+DARK_ASPECT = 1.8
 SAME_SIZE = 0.05
 FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
 HEAD_GAP, TALLEST_HEAD = 14, 20
@@ -104,7 +113,18 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
         # Each strip that comes off is likely to part in two again.
         if seams := even or (lone if 2 * len(lone) <= room else []):
             options.append((float(strength[seams].mean()), side_by_side, [at / len(strength) for at in seams]))
-    return max(options)[1:] if options else None
+    return max(options)[1:] if options else _by_dark_ground(cutter, peers)
+
+
+def _by_dark_ground(cutter: Cutter, peers: list[Rect]) -> Cut | None:
+    """Only a piece as long as most of the figure, or a mask of two objects would come apart."""
+    for side_by_side in (True, False):
+        pixels = _facing(cutter.canvas.pixels, cutter, peers[0], side_by_side=side_by_side)
+        length, whole = pixels.shape[1], cutter.canvas.pixels.shape[1 if side_by_side else 0]
+        long = length > whole / 2 and (len(peers) == 1 or length > DARK_ASPECT * len(pixels))
+        if long and (gaps := even_gaps(pixels, round(NARROWEST_COLUMN * cutter.canvas.scale))):
+            return side_by_side, [gap / length for gap in gaps]
+    return None
 
 
 def _by_heads(cutter: Cutter, piece: Rect, heads: list[Rect]) -> Cut | None:
@@ -135,11 +155,15 @@ def _off_centre(row: list[Rect], box: Rect) -> float:
 
 def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, trusted: bool) -> list[float]:
     """Each is moved to the best seam or, between objects, the least ink. Unless trusted, the pixels must agree."""
-    if cutter.is_solid(piece):
+    solid = cutter.is_solid(piece)
+    if solid:
         evidence, slack, needed = _strength(cutter, piece, side_by_side=side_by_side), 0.04, FAINT_SEAM
     else:
         ink = _facing(cutter.ink, cutter, piece, side_by_side=side_by_side)
         evidence, slack, needed = 1 - ink.mean(0, np.float32), 0.35, NEARLY_BLANK
     pitch = len(evidence) / parts
     seams = [strongest_near(evidence, part * pitch, slack * pitch) for part in range(1, parts)]
-    return [at / len(evidence) for at in seams] if trusted or evidence[seams].mean() > needed else []
+    agreed = np.median(evidence[seams]) > needed
+    # Tightly set labels can be miscounted, so plain seams elsewhere overrule them.
+    overruled = solid and even_seams(evidence, round(NARROWEST_COLUMN * cutter.canvas.scale))
+    return [at / len(evidence) for at in seams] if agreed or (trusted and not overruled) else []

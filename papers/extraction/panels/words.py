@@ -9,7 +9,8 @@ from papers.extraction.geometry import Rect, hull
 from papers.extraction.page import ASCENT, DESCENT, STRAIGHT, Page, printable, text_lines
 from papers.extraction.panels.canvas import Word
 
-WHITE = 0xFFFFFF
+MARGIN = 30
+"""Read beyond the box, because MuPDF joins the stray letters of a line that it cuts to the word before."""
 LOOKALIKES = str.maketrans("⍺⍵⍴∗", "αωρ*")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -18,14 +19,13 @@ def read_words(source: pymupdf.Page, page: Page, box: Rect) -> list[list[Word]]:
     """Line by line, in reading order within each line."""
     if not any(box.holds_middle_of(line.box) for line in page.lines):
         return []
-    raw_lines = text_lines(source, page.turn, characters_in=box.grown(2))
-    return [words for raw in raw_lines if (words := _words(raw))]
+    raw_lines = text_lines(source, page.turn, characters_in=box.grown(MARGIN))
+    lines = ([word for word in _words(raw) if box.holds_middle_of(word.box)] for raw in raw_lines)
+    return [words for words in lines if words]
 
 
 def _words(raw: dict[str, Any]) -> list[Word]:
-    # Authors pad a label with white letters to line it up with its neighbours.
-    spans = [span for span in raw["spans"] if span["alpha"] and span["color"] != WHITE] or raw["spans"]
-    characters = [(span, character) for span in spans for character in span["chars"]]
+    characters = [(span, character) for span in raw["spans"] if span["alpha"] for character in span["chars"]]
     words = []
     for is_space, members in groupby(characters, key=lambda pair: pair[1]["c"].isspace()):
         run = list(members)
