@@ -16,6 +16,17 @@ def test_sentences_show_in_context_with_their_methods_highlighted(editor):
     expect(editor.claims.first).to_contain_text("The next section is about speed.")
 
 
+def test_rivals_are_the_baselines_that_the_claim_names_or_else_all_of_them(editor):
+    editor.name_method(1, "Leaves", "Baseline")
+    editor.name_method(2, "FineNet-S", "Proposed")
+
+    editor.press("2")
+    expect(editor.rivals()).to_have_text(["GrainNet"])
+    editor.press("4")
+    expect(editor.rivals()).to_have_text(["Leaves", "GrainNet"])
+    expect(editor.point.get_by_role("combobox", name="Winner")).to_have_value("m5")
+
+
 def test_any_span_can_be_selected_by_mouse_and_adjusted_by_key(editor):
     editor.select_words("ere the other methods leave blur. GrainNet leaves noi")
     selected = "where the other methods leave blur. GrainNet leaves noise"

@@ -93,6 +93,15 @@ def test_gates_and_the_question_follow_what_is_typed(editor):
     expect(editor.page.locator(".ed-finding")).to_have_count(0)
 
 
+def test_each_example_of_one_claim_keeps_its_own_prompt(editor):
+    editor.choose_claim(1, for_all_examples=True)
+    editor.choose_leaf("Count Match")
+
+    editor.point.get_by_role("textbox", name="Prompt 2").fill("two wheels")
+
+    assert [example["prompt"] for example in editor.saved_content()["examples"]] == ["", "two wheels", "", ""]
+
+
 def test_the_question_shows_clean_or_printed_crops_and_masks(editor_of, annotator, figure):
     figures.print_marks_over(figure)
     editor = editor_of(annotator)

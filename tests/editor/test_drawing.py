@@ -93,6 +93,25 @@ def test_panels_merge_split_and_duplicate_and_each_gesture_is_one_undo_step(edit
     assert editor.saved_content() == finished
 
 
+def test_a_grid_can_divide_its_region_evenly(blank_editor):
+    blank_editor.press("g", "Enter", "e", "ArrowUp", "ArrowUp", "Enter")
+
+    expected = [[50 + 55 * column, top, 105 + 55 * column, top + 110] for top in (60, 170) for column in range(6)]
+    assert boxes(blank_editor.saved_content()) == expected
+
+
+def test_a_mask_is_repeated_at_the_same_place_in_every_panel(editor):
+    editor.button("Mask").click()
+    editor.drag((0.03, 0.05), (0.1, 0.1))
+
+    editor.button("Repeat in every panel").click()
+
+    content = editor.saved_content()
+    first, *_ = masks = [mask["box"] for mask in content["masks"]]
+    steps = [(left - 50, top - 60) * 2 for left, top, _, _ in boxes(content)]
+    assert masks == [pytest.approx([edge + by for edge, by in zip(first, step, strict=True)]) for step in steps]
+
+
 def test_escape_calls_a_drag_off(editor):
     editor.page.mouse.move(*editor.on_screen(tile(0, 0)))
     editor.page.mouse.down()

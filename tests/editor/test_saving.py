@@ -146,6 +146,17 @@ def test_a_conflict_shows_both_versions_and_loses_neither(editor, editor_of, ann
     expect(editor.panels).to_have_count(history[-1])
 
 
+def test_submitting_a_sheet_that_changed_elsewhere_shows_the_conflict(editor, annotator, figure):
+    editor.press("Enter", "1", "q", "Enter")
+    editor.wait_until_saved()
+    factories.save(annotator, Sheet.objects.get(), factories.content(figure))
+
+    editor.button("Submit").click()
+
+    expect(editor.dialog.get_by_role("region", name="Saved elsewhere")).to_contain_text("4 data points")
+    assert Sheet.objects.get().state == "draft"
+
+
 def test_any_revision_can_be_restored(editor):
     for column in (0, 1):
         delete_panel(editor, 0, column)

@@ -1,7 +1,7 @@
 // Everything that has a key. Buttons, the keymap and the list of keys are all made from this one table.
 
 import { excerptsOf, moveClaimEdge, openClaim, showPage, useClaim } from "./actions/claims.js";
-import { changeGrid, makeGrid, splitPanel } from "./actions/grid.js";
+import { changeGrid, evenGrid, makeGrid, splitPanel } from "./actions/grid.js";
 import { nameMethod } from "./actions/methods.js";
 import * as panels from "./actions/panels.js";
 import * as points from "./actions/points.js";
@@ -12,7 +12,7 @@ import { cancelDrag } from "./figure/gestures.js";
 import { panLoupe, WHOLE_CROP, zoomLoupe } from "./figure/loupe.js";
 import { panBy, zoomBy } from "./figure/viewport.js";
 import { edit, redo, undo } from "./history.js";
-import { set, state } from "./store.js";
+import { openDialog, set, state } from "./store.js";
 
 /** @type {Record<string, XY>} */
 const ARROWS = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
@@ -30,24 +30,20 @@ const withPoint = editing((state) => state.points.length);
 const withLeaf = editing((state) => points.openPoints(state)[0]?.leaf);
 const selectedPanels = (/** @type {State} */ { content, selection }) => pick(content.panels, selection).length;
 
-/** @param {string | string[]} keys @param {string} label @param {Command["run"]} run @param {Command["when"]} [when] @param {string} [shown] How the list of keys writes them. @returns {Command} */
+/**
+ * @param {string | string[]} keys @param {string} label @param {Command["run"]} run @param {Command["when"]} [when]
+ * @param {string} [shown] How the list of keys writes them.
+ * @returns {Command}
+ */
 function command(keys, label, run, when = () => true, shown = undefined) {
   return { keys: [keys].flat(), label, run, when, shown: shown ?? [keys].flat()[0] };
 }
 
 /** @param {DialogName} dialog */
-const opens = (dialog) => () => set({ dialog, query: "", cursor: 0 });
+const opens = (dialog) => () => openDialog(dialog);
 
-/** Where two commands share a key, the first that applies takes it. */
 export const GROUPS = {
   Panels: {
-    makeGrid: command("Enter", "Make the grid's panels", makeGrid, ({ grid }) => Boolean(grid)),
-    drawHere: command(
-      "Enter",
-      "Draw with the chosen tool, without a mouse",
-      panels.drawWithoutPointer,
-      ({ tool, selection }) => tool !== "select" && !selection.length,
-    ),
     accept: command(
       ["A", "Enter"],
       "Accept the proposed panels",
@@ -58,13 +54,6 @@ export const GROUPS = {
     box: command("B", "Drag a box, or click a tile to fit one", () => panels.useTool("box"), editable),
     grid: command("G", "Split a region into a grid", () => panels.useTool("grid"), editable),
     mask: command("M", "Mask text that is burnt into a picture", () => panels.useTool("mask"), editable),
-    gridSize: command(
-      arrows(""),
-      "Fewer or more columns and rows",
-      (index) => changeGrid(index < 2 ? 0 : 1, index % 2 ? 1 : -1),
-      ({ grid }) => Boolean(grid),
-      "Arrows",
-    ),
     name: command(
       "N",
       "Name the methods",
@@ -90,6 +79,23 @@ export const GROUPS = {
       editing(({ sheet }) => sheet.figure.clean_image),
     ),
   },
+  "While drawing": {
+    gridSize: command(
+      arrows(""),
+      "Fewer or more columns and rows",
+      (index) => changeGrid(index < 2 ? 0 : 1, index % 2 ? 1 : -1),
+      ({ grid }) => Boolean(grid),
+      "Arrows",
+    ),
+    evenGrid: command("E", "Divide the region evenly", evenGrid, ({ grid }) => Boolean(grid)),
+    makeGrid: command("Enter", "Make the grid's panels", makeGrid, ({ grid }) => Boolean(grid)),
+    drawHere: command(
+      "Enter",
+      "Draw with the chosen tool, without a mouse",
+      panels.drawWithoutPointer,
+      ({ tool, selection }) => tool !== "select" && !selection.length,
+    ),
+  },
   "Selected panels": {
     neighbour: command(
       ["[", "]", "{", "}"],
@@ -108,6 +114,12 @@ export const GROUPS = {
     ),
     zoomTile: command("Z", "Mark as a zoom tile", panels.toggleZoomTile, editing(selectedPanels)),
     duplicate: command("D", "Duplicate", panels.duplicate, withSelection),
+    repeatMasks: command(
+      "Shift+D",
+      "Repeat a mask in every panel",
+      panels.repeatMasks,
+      editing((state) => state.selection.length && !selectedPanels(state)),
+    ),
     split: command(
       "S",
       "Split",
@@ -239,7 +251,9 @@ export const GROUPS = {
   },
 };
 
+/** Where two commands share a key, the first that applies takes it. */
 export const COMMANDS = {
+  ...GROUPS["While drawing"],
   ...GROUPS.Panels,
   ...GROUPS["Selected panels"],
   ...GROUPS.Claims,

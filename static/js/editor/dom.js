@@ -37,7 +37,10 @@ export function render(parent, children) {
   }
 }
 
-/** An absent child keeps its place as empty text, so that its siblings stay put. @param {Child} child @returns {(Markup | string)[]} */
+/**
+ * An absent child keeps its place as empty text, so that its siblings stay put.
+ * @param {Child} child @returns {(Markup | string)[]}
+ */
 function flatten(child) {
   if (Array.isArray(child)) return child.flatMap(flatten);
   if (child && typeof child === "object") return [child];
@@ -92,7 +95,10 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** An input handler that is given the field's text. @param {(value: string) => void} handle */
+/**
+ * An input handler that is given the field's text.
+ * @param {(value: string) => void} handle
+ */
 export function withValue(handle) {
   return (/** @type {Event} */ event) => handle(/** @type {HTMLInputElement} */ (event.target).value);
 }

@@ -27,7 +27,7 @@ export function listenToKeys() {
     const control = target instanceof Element && target.closest(type === "click" ? "button, summary" : "select");
     if (byPointer && control === document.activeElement && !control?.closest("dialog, form")) focusStage();
   };
-  addEventListener("click", release);
+  addEventListener("click", release, { capture: true }); // Before a dialog opens and remembers where to return it.
   addEventListener("change", release);
 }
 
@@ -52,7 +52,10 @@ function dispatch(event) {
   command.run(command.keys.indexOf(chord), event);
 }
 
-/** Shift is left out where it only serves to type a sign. @param {KeyboardEvent} event */
+/**
+ * Shift is left out where it only serves to type a sign.
+ * @param {KeyboardEvent} event
+ */
 function chordOf(event) {
   const digit = event.code.match(/^Digit(\d)$/)?.[1];
   const isSign = event.key.length === 1 && !/[\p{L}\d]/u.test(event.key);

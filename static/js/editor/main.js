@@ -12,11 +12,13 @@ import { set, state, watch } from "./store.js";
 import { emphasis, outlines, overlay, picture } from "./views/canvas.js";
 import { claims } from "./views/claims.js";
 import { header, notices } from "./views/header.js";
-import { heads, methodForm } from "./views/heads.js";
+import { heads } from "./views/heads.js";
 import { loupe } from "./views/loupe.js";
+import { methodForm } from "./views/method-form.js";
 import { pointForm } from "./views/point.js";
+import { question } from "./views/question.js";
 import { stepBar } from "./views/steps.js";
-import { followOpenRow, pointTable, question } from "./views/table.js";
+import { followOpenRow, pointTable } from "./views/table.js";
 import { caption, tools, viewControls } from "./views/tools.js";
 
 /** @type {Record<string, (state: State) => Child>} By the id of the element that each fills. */
@@ -71,7 +73,7 @@ for (const [id, view] of Object.entries(REGIONS)) watch((state) => render(byId(i
 for (const effect of [showMode, showDialog, followOpenRow, fetchQuestions, fetchSuggestedLeaves, followCodebook])
   watch(effect);
 new ResizeObserver(measureStage).observe(byId("stage"));
-listenToPointer(byId("surface"));
+listenToPointer(byId("stage"), byId("surface"));
 listenToKeys();
 addEventListener("online", () => state.saver.flush());
 addEventListener("beforeunload", (event) => {

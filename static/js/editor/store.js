@@ -37,7 +37,10 @@ export function set(changes) {
   }
 }
 
-/** Run now, and again whenever a field that it read is set. A drag thus redraws one layer. @param {(state: State) => void} run */
+/**
+ * Run now, and again whenever a field that it read is set. A drag thus redraws one layer.
+ * @param {(state: State) => void} run
+ */
 export function watch(run) {
   const watcher = { run, reads: new Set() };
   watchers.push(watcher);
@@ -60,9 +63,17 @@ function notify() {
   for (const watcher of watchers) if (names.some((name) => watcher.reads.has(name))) track(watcher);
 }
 
+/** @param {DialogName} dialog */
+export function openDialog(dialog) {
+  set({ dialog, query: "", cursor: 0 });
+}
+
 let toastTimer = 0;
 
-/** Say something briefly. @param {string} toast */
+/**
+ * Say something briefly.
+ * @param {string} toast
+ */
 export function tell(toast) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => set({ toast: "" }), 4000);

@@ -6,7 +6,10 @@ import { linkClaim } from "../content/points.js";
 import { edit } from "../history.js";
 import { set, state, tell } from "../store.js";
 
-/** The sentences on offer, in the order of their number keys. @param {State} state @returns {Excerpt[]} */
+/**
+ * The sentences on offer, in the order of their number keys.
+ * @param {State} state @returns {Excerpt[]}
+ */
 export function excerptsOf({ search, sheet, content }) {
   if (search?.found) return search.found;
   return [
@@ -15,7 +18,10 @@ export function excerptsOf({ search, sheet, content }) {
   ];
 }
 
-/** The paragraph that an excerpt is from, and where in it. @param {Passage[]} passages @param {Excerpt} excerpt */
+/**
+ * The paragraph that an excerpt is from, and where in it.
+ * @param {Passage[]} passages @param {Excerpt} excerpt
+ */
 export function locate(passages, excerpt) {
   const holders = passages.filter(({ text }) => text.includes(excerpt.text));
   const passage = holders.find(({ page }) => page === excerpt.page) ?? holders[0] ?? excerpt;
@@ -43,7 +49,10 @@ export function useClaim(excerpt, forAll = false) {
   if (edit(content)) set({ examples, points: keys, selection: [], tool: "select", grid: null, search: null });
 }
 
-/** Use part of a paragraph, widened to whole words. @param {Excerpt} excerpt @param {number} from @param {number} to */
+/**
+ * Use part of a paragraph, widened to whole words.
+ * @param {Excerpt} excerpt @param {number} from @param {number} to
+ */
 export function useSpan(excerpt, from, to) {
   const { passage, start, end } = locate(state.passages, excerpt);
   const words = [...passage.text.matchAll(/\S+/g)].filter(
@@ -57,7 +66,10 @@ export function useSpan(excerpt, from, to) {
   useClaim({ text: passage.text.slice(spanStart, spanEnd), page, box, source });
 }
 
-/** Selecting a span by keyboard. @param {"start" | "end"} edge @param {-1 | 1} step In words. */
+/**
+ * Selecting a span by keyboard.
+ * @param {"start" | "end"} edge @param {-1 | 1} step In words.
+ */
 export function moveClaimEdge(edge, step) {
   const claim = openClaim(state);
   if (!claim) return;
@@ -81,7 +93,10 @@ export async function searchPaper(query) {
   set({ search: { query, found: answer.excerpts }, passages: [...state.passages, ...fresh] });
 }
 
-/** Ask for the leaves that suit a claim which the sheet did not bring any for. @param {State} state */
+/**
+ * Ask for the leaves that suit a claim which the sheet did not bring any for.
+ * @param {State} state
+ */
 export async function fetchSuggestedLeaves(state) {
   const text = openClaim(state)?.text;
   if (!text || state.suggestedLeaves.has(text)) return;

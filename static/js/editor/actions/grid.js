@@ -2,7 +2,7 @@
 
 import { addPanels, changePanels } from "../content/panels.js";
 import { keysOf, newKey, omit, pick } from "../content/parts.js";
-import { cells, centre, contains, evenSpans, size, union } from "../figure/geometry.js";
+import { AXES, cells, centre, contains, evenSpans, size, union } from "../figure/geometry.js";
 import { findGrid } from "../figure/tiles.js";
 import { edit } from "../history.js";
 import { set, state } from "../store.js";
@@ -34,6 +34,17 @@ export function changeGrid(axis, by) {
   set({ grid: { ...grid, spans } });
 }
 
+/** For pictures on white, whose edges cannot be seen. */
+export function evenGrid() {
+  const { grid } = state;
+  if (!grid) return;
+  const { region } = grid;
+  const spans = /** @type {Spans} */ (
+    AXES.map((axis) => evenSpans(region[axis], region[axis + 2], grid.spans[axis].length))
+  );
+  set({ grid: { ...grid, found: spans, spans } });
+}
+
 /**
  * Tiles of one size were probably found rightly, so their extent and gutter are kept. Otherwise the region is trusted.
  * @param {Grid} grid @param {Axis} axis @param {number} number @returns {Span[]}
@@ -48,7 +59,10 @@ function divide(grid, axis, number) {
   return evenSpans(start, end + gutter, number).map(([from, to]) => [from, Math.min(end, to - gutter)]);
 }
 
-/** The panels that stay when the grid is made: it takes the place of those that it covers. @param {Content} content @param {Grid} grid */
+/**
+ * The panels that stay when the grid is made: it takes the place of those that it covers.
+ * @param {Content} content @param {Grid} grid
+ */
 export function panelsBeside({ panels }, { parent, spans }) {
   const whole = union(cells(spans));
   return parent ? omit(panels, [parent.key]) : panels.filter(({ box }) => !contains(whole, centre(box)));

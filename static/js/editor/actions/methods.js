@@ -16,7 +16,10 @@ export function changeMethod(key, changes, gesture) {
   );
 }
 
-/** Known names that fit what is typed and that this figure does not use yet. @param {State} state @param {Method} method */
+/**
+ * Known names that fit what is typed and that this figure does not use yet.
+ * @param {State} state @param {Method} method
+ */
 export function completions({ sheet, content }, { name }) {
   const typed = name.trim().toLowerCase();
   return sheet.known_methods
@@ -27,7 +30,10 @@ export function completions({ sheet, content }, { name }) {
     .slice(0, 5);
 }
 
-/** A known name brings its role along, in plain sight and before the name is finished. @param {Key} key @param {string} name */
+/**
+ * A known name brings its role along, in plain sight and before the name is finished.
+ * @param {Key} key @param {string} name
+ */
 export function typeName(key, name) {
   const roleOf = (/** @type {string} */ text) =>
     state.sheet.known_methods.find((known) => same(known.name, text))?.role;

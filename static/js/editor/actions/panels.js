@@ -10,14 +10,26 @@ import {
   swapped,
 } from "../content/panels.js";
 import { change, count, keysOf, newKey, omit, pick, shapesOf } from "../content/parts.js";
-import { cells, centre, contains, evenSpans, readingOrder, resized, shifted, size, union } from "../figure/geometry.js";
+import {
+  cells,
+  centre,
+  contains,
+  convert,
+  evenSpans,
+  inReadingOrder,
+  resized,
+  shifted,
+  size,
+  smallestAt,
+  union,
+} from "../figure/geometry.js";
 import { reveal, zoomTo } from "../figure/viewport.js";
 import { edit } from "../history.js";
 import { set, state, tell } from "../store.js";
 import { startGrid } from "./grid.js";
 
 export const selectedShapes = () => pick(shapesOf(state.content), state.selection);
-const selectedPanels = () => pick(state.content.panels, state.selection).sort((a, b) => readingOrder(a.box, b.box));
+const selectedPanels = () => inReadingOrder(pick(state.content.panels, state.selection));
 const boxesOf = (/** @type {Mask[]} */ shapes) => shapes.map(({ box }) => box);
 
 /** @param {Content} content */
@@ -34,7 +46,10 @@ export function useTool(tool) {
   set({ tool, grid: null, loupe: null, naming: null, selection: tool === "select" ? state.selection : [] });
 }
 
-/** Finish what the current tool drew. @param {Box} box */
+/**
+ * Finish what the current tool drew.
+ * @param {Box} box
+ */
 export function draw(box) {
   if (state.tool === "grid") startGrid(box);
   else if (state.tool === "mask")
@@ -72,6 +87,19 @@ export function duplicate() {
     shifted(boxesOf(pick(shapes, selection)), fitsRight ? [size(whole, 0), 0] : [0, size(whole, 1)], sheet.figure.box);
   const masks = [...content.masks, ...copies(content.masks).map((box) => ({ key: newKey(), box }))];
   addAndSelect(addPanels({ ...content, masks }, copies(content.panels)));
+}
+
+/** Burnt-in text sits at the same place in every tile, and a mask on only one would itself be a hint. */
+export function repeatMasks() {
+  const { content, selection } = state;
+  const copies = pick(content.masks, selection).flatMap(({ box }) => {
+    const home = smallestAt(content.panels, centre(box));
+    if (!home) return [];
+    const others = content.panels.filter((panel) => panel !== home && panel.zoom === home.zoom);
+    return others.map((panel) => ({ key: newKey(), box: convert(box, home.box, panel.box) }));
+  });
+  if (copies.length) addAndSelect({ ...content, masks: [...content.masks, ...copies] });
+  else tell("The mask must lie on a panel.");
 }
 
 export function removeShapes() {
@@ -115,7 +143,10 @@ export function assign(field, key) {
   if (!key && field === "method") set({ naming: method.key });
 }
 
-/** @param {XY} direction @param {KeyboardEvent} event Shift takes long steps, and Alt moves only the right and bottom edges. */
+/**
+ * @param {XY} direction
+ * @param {KeyboardEvent} event Shift takes long steps, and Alt moves only the right and bottom edges.
+ */
 export function nudge(direction, event) {
   const { box: bounds, width } = state.sheet.figure;
   const pixel = size(bounds, 0) / width;
@@ -135,7 +166,7 @@ export function nudge(direction, event) {
 
 /** @param {number} step @param {boolean} extend */
 export function selectNeighbour(step, extend) {
-  const shapes = shapesOf(state.content).sort((a, b) => readingOrder(a.box, b.box));
+  const shapes = inReadingOrder(shapesOf(state.content));
   const from = keysOf(shapes).indexOf(state.selection.at(-1) ?? "");
   const next = shapes.at(from < 0 ? Math.min(step, 0) : (from + step) % shapes.length);
   if (!next) return;

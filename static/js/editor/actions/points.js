@@ -12,7 +12,10 @@ import { boxOfExamples } from "./panels.js";
 /** @param {State} state @returns {Point[]} */
 export const openPoints = ({ content, points }) => pick(content.points, points);
 
-/** The methods that can win or lose in the open data points. @param {State} state */
+/**
+ * The methods that can win or lose in the open data points.
+ * @param {State} state
+ */
 export const outputsOf = ({ content, examples }) => methodsIn(content, examples).filter(isOutput);
 
 /** @param {State} state */
@@ -32,7 +35,10 @@ export function openPointsByKey(keys) {
   set({ points: keys, examples, selection: [] });
 }
 
-/** An example opens with its unfinished data point, or with none, so that the next claim adds one. @param {Key[]} examples */
+/**
+ * An example opens with its unfinished data point, or with none, so that the next claim adds one.
+ * @param {Key[]} examples
+ */
 export function chooseExamples(examples) {
   const unfinished = examples.flatMap(
     (key) => state.content.points.find((point) => point.example === key && !point.confirmed) ?? [],
@@ -48,7 +54,10 @@ export function clickExample(key, extend) {
   set({ selection: [] });
 }
 
-/** Go through the rows of the table: each data point, and each example that has none. @param {number} step @param {boolean} extend */
+/**
+ * Go through the rows of the table: each data point, and each example that has none.
+ * @param {number} step @param {boolean} extend
+ */
 export function stepThrough(step, extend) {
   const { content, examples, points } = state;
   const keys = keysOf(content.examples);
@@ -62,7 +71,10 @@ export function stepThrough(step, extend) {
   if (!extend) set({ points: step > 0 ? within(next).slice(0, 1) : within(next).slice(-1) });
 }
 
-/** The old winner becomes a rival only in place of the new one. @param {Key} key */
+/**
+ * The old winner becomes a rival only in place of the new one.
+ * @param {Key} key
+ */
 export function chooseWinner(key) {
   changeOpenPoints(({ winner, rivals, example }) => {
     if (!find(methodsIn(state.content, [example]), key)) return {};
@@ -107,12 +119,15 @@ export function toggleUnsure() {
   changeOpenPoints(() => ({ unsure: !unsure, runner_up: null }));
 }
 
-/** @param {string} prompt */
-export function typePrompt(prompt) {
-  edit({ ...state.content, examples: change(state.content.examples, state.examples, () => ({ prompt })) }, "prompt");
+/** @param {Key} example @param {string} prompt */
+export function typePrompt(example, prompt) {
+  edit({ ...state.content, examples: change(state.content.examples, [example], () => ({ prompt })) }, "prompt");
 }
 
-/** What is still to choose before there is anything to confirm. @param {Point[]} points */
+/**
+ * What is still to choose before there is anything to confirm.
+ * @param {Point[]} points
+ */
 export function missingChoice(points) {
   const inScope = points.filter(({ reason }) => !reason);
   if (inScope.some(({ winner }) => !winner)) return "Choose the winner: the method that the claim says looks best.";
@@ -125,7 +140,7 @@ export function missingChoice(points) {
 export function confirmPoints() {
   const missing = missingChoice(openPoints(state));
   if (missing) return tell(missing);
-  if (!changeOpenPoints(() => ({ confirmed: true }))) return;
+  if (openPoints(state).some(({ confirmed }) => !confirmed)) changeOpenPoints(() => ({ confirmed: true }));
   const { examples, points } = state.content;
   const keys = keysOf(examples);
   const needsWork = (/** @type {Key} */ key) => {
@@ -145,7 +160,10 @@ export function removePoints(keys) {
 
 let latestAsked = 0;
 
-/** The server composes the questions from what it has saved, just as a release will. @param {State} state */
+/**
+ * The server composes the questions from what it has saved, just as a release will.
+ * @param {State} state
+ */
 export async function fetchQuestions({ saved, points: [key] }) {
   const asked = ++latestAsked;
   const questions = key ? await askSheet(`points/${key}/questions/?revision=${saved.revision}`, { quiet: true }) : [];

@@ -57,28 +57,40 @@ export async function followCodebook({ saved, codebook }) {
 }
 
 export async function submit() {
-  if (await leave("submit/", {})) return tell("Submitted. This is the next figure.");
+  if (await leave("submit/", {}, "Submitted.")) return;
+  if (!state.saver.settled) return;
+  // Refused: the gates may have changed since the last save, or the sheet itself.
+  const current = await askSheet("", { quiet: true });
+  if (!current) return;
+  if (current.saved.revision !== state.saver.revision) return state.saver.save(state.content);
+  set({ saved: current.saved });
   const blocked = state.saved.findings.find(({ severity }) => severity === "blocks");
   if (blocked) openPointsByKey([blocked.point]);
 }
 
 /** @param {string} reason @param {boolean} notComparison */
-export async function skip(reason, notComparison) {
-  if (await leave("skip/", { reason, not_comparison: notComparison })) tell("Set aside. This is the next figure.");
+export function skip(reason, notComparison) {
+  return leave("skip/", { reason, not_comparison: notComparison }, "Set aside.");
 }
 
-/** Nothing is handed in before the server has every edit, and the page is inert until it answers. @param {string} path @param {object} body */
-async function leave(path, body) {
+/**
+ * Nothing is handed in before the server has every edit, and the page is inert until it answers.
+ * @param {string} path @param {object} body @param {string} outcome
+ */
+async function leave(path, body, outcome) {
   if (state.leaving) return false;
   set({ leaving: true, dialog: null });
   const { saver, sheet } = state;
   const saved = await saver.flush();
   const answer = saved && (await askSheet(path, { post: { ...body, revision: saver.revision } }));
-  set({ leaving: false });
+  // With no figure left, it stays inert until the next page has loaded.
+  set({ leaving: Boolean(answer && !answer.next) });
   if (!saved) tell("Not yet: your edits have not reached the server.");
-  else if (answer?.next) openSheet(answer.next);
-  else if (answer) location.assign(sheet.urls.queue);
-  return Boolean(answer?.next);
+  else if (answer?.next) {
+    tell(`${outcome} This is the next figure.`);
+    openSheet(answer.next);
+  } else if (answer) location.assign(sheet.urls.queue);
+  return Boolean(answer);
 }
 
 export async function showHistory() {
@@ -102,7 +114,10 @@ export function restoreRevision() {
   if (revision && edit(revision.content)) tell(`Revision ${revision.number} is restored.`);
 }
 
-/** This tab's version is saved first either way, so that the history has both. @param {boolean} keepMine */
+/**
+ * This tab's version is saved first either way, so that the history has both.
+ * @param {boolean} keepMine
+ */
 export async function settleConflict(keepMine) {
   const { conflict, saver } = state;
   if (!conflict) return;

@@ -26,12 +26,18 @@ export function mentions(text, methods) {
     });
 }
 
-/** A method called "Clear" is not named by "it is clear", though "Baseline" is by "the baseline". @param {string} words @param {string} name */
+/**
+ * A method called "Clear" is not named by "it is clear", though "Baseline" is by "the baseline".
+ * @param {string} words @param {string} name
+ */
 function isOrdinaryWord(words, name) {
   return /^\p{Ll}+$/u.test(words) && !name.includes(words) && words !== "baseline";
 }
 
-/** "Mask R-CNN [12]" is found as "Mask RCNN", and by its citation. @param {string} name */
+/**
+ * "Mask R-CNN [12]" is found as "Mask RCNN", and by its citation.
+ * @param {string} name
+ */
 function patterns(name) {
   const words = name.replace(/\[.*?\]|\((?:ours?|proposed)\)|et al\b\.?/giu, "").match(/[\p{L}\p{N}+]+/gu) ?? [];
   const spelling = words.join("[^\\p{L}\\p{N}]{0,2}").replaceAll("+", "\\+");

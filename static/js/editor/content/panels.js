@@ -10,7 +10,10 @@ export const newMethod = () => ({ key: newKey(), name: "", role: "baseline" });
 /** @returns {Example} */
 export const newExample = () => ({ key: newKey(), prompt: "" });
 
-/** A proposal that a person has corrected says so. @param {Content} content @param {Key[]} keys @param {(panel: Panel) => Partial<Panel>} changes @returns {Content} */
+/**
+ * A proposal that a person has corrected says so.
+ * @param {Content} content @param {Key[]} keys @param {(panel: Panel) => Partial<Panel>} changes @returns {Content}
+ */
 export function changePanels(content, keys, changes) {
   const panels = change(content.panels, keys, (panel) => ({
     ...changes(panel),
@@ -26,7 +29,10 @@ export function placeShapes(content, shapes) {
   return { ...changePanels(content, keysOf(shapes), place), masks: change(content.masks, keysOf(shapes), place) };
 }
 
-/** Each new panel joins the method of its column and the example of its row, or starts one. @param {Content} content @param {Box[]} boxes @returns {Content} */
+/**
+ * Each new panel joins the method of its column and the example of its row, or starts one.
+ * @param {Content} content @param {Box[]} boxes @returns {Content}
+ */
 export function addPanels(content, boxes) {
   const [methods, examples, panels] = [[...content.methods], [...content.examples], [...content.panels]];
   const methodAxis = content.methods.length > 1 && headsOf(content.panels).method.axis === 1 ? 1 : 0;
@@ -50,7 +56,10 @@ function nearestInLine(panels, box, axis) {
   return panels.filter((panel) => overlap(panel.box, box, axis) > 0.5).sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** What were methods become examples, and the reverse. @param {Content} content @returns {Content} */
+/**
+ * What were methods become examples, and the reverse.
+ * @param {Content} content @returns {Content}
+ */
 export function swapped(content) {
   const methods = new Map(content.examples.map(({ key }) => [key, newMethod()]));
   const examples = new Map(content.methods.map(({ key }) => [key, newExample()]));
@@ -61,7 +70,10 @@ export function swapped(content) {
   return { ...next, methods: [...methods.values()], examples: [...examples.values()] };
 }
 
-/** For one scene that wraps over several rows: the later rows join the first, as methods of their own. @param {Content} content @param {Panel[]} panels @returns {Content} */
+/**
+ * For one scene that wraps over several rows: the later rows join the first, as methods of their own.
+ * @param {Content} content @param {Panel[]} panels @returns {Content}
+ */
 export function asOneExample(content, panels) {
   const { example } = panels[0];
   const taken = new Set(content.panels.filter((panel) => panel.example === example).map(({ method }) => method));
@@ -79,7 +91,10 @@ export function asOneExample(content, panels) {
 /** @param {Content} content @param {Key} method */
 export const panelsOfMethod = ({ panels }, method) => keysOf(panels.filter((panel) => panel.method === method));
 
-/** Two methods with one name are one method. @param {Content} content @param {Key} from @param {Key} into @returns {Content} */
+/**
+ * Two methods with one name are one method.
+ * @param {Content} content @param {Key} from @param {Key} into @returns {Content}
+ */
 export function mergeMethods(content, from, into) {
   const moved = (/** @type {Key} */ key) => (key === from ? into : key);
   const points = content.points.map((point) => {

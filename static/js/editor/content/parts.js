@@ -1,12 +1,12 @@
 // Looking things up in a sheet's content.
 
-import { readingOrder } from "../figure/geometry.js";
+import { inReadingOrder } from "../figure/geometry.js";
 
 export const ROLES = /** @type {const} */ ({
   proposed: ["Proposed", "The paper's own method"],
-  baseline: ["Baseline", "A method that it is compared with"],
-  reference: ["Reference", "The ground truth"],
-  input: ["Input", "What the methods were given"],
+  baseline: ["Baseline", "A method that the paper compares its own with"],
+  reference: ["Reference", "The ground truth, shown to a judge beside the choices"],
+  input: ["Input", "What the methods were given, shown to a judge beside the choices"],
   other: ["Other", "Anything else; never shown to a judge"],
 });
 
@@ -32,7 +32,10 @@ export function omit(parts, keys) {
   return parts.filter(({ key }) => !unwanted.has(key));
 }
 
-/** @template {{key: Key}} T @param {T[]} parts @param {Key[]} keys @param {(part: T) => Partial<T>} changes @returns {T[]} */
+/**
+ * @template {{key: Key}} T @param {T[]} parts @param {Key[]} keys @param {(part: T) => Partial<T>} changes
+ * @returns {T[]}
+ */
 export function change(parts, keys, changes) {
   const wanted = new Set(keys);
   return parts.map((part) => (wanted.has(part.key) ? { ...part, ...changes(part) } : part));
@@ -52,7 +55,10 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Panels and masks. @param {Content} content @returns {Mask[]} */
+/**
+ * Panels and masks.
+ * @param {Content} content @returns {Mask[]}
+ */
 export const shapesOf = (content) => [...content.panels, ...content.masks];
 
 /** @param {Content} content @param {Key | null} key */
@@ -66,7 +72,10 @@ export const exampleNumber = ({ examples }, key) => keysOf(examples).indexOf(key
 /** @param {Method} method */
 export const isOutput = ({ role }) => role === "proposed" || role === "baseline";
 
-/** The methods that have a panel in any of these examples. @param {Content} content @param {(Key | null)[]} examples */
+/**
+ * The methods that have a panel in any of these examples.
+ * @param {Content} content @param {(Key | null)[]} examples
+ */
 export function methodsIn({ methods, panels }, examples) {
   return pick(
     methods,
@@ -74,11 +83,14 @@ export function methodsIn({ methods, panels }, examples) {
   );
 }
 
-/** A method's main or zoom tiles in one example. @param {Content} content @param {Key | null} method @param {Pick<Point, "example" | "zoom">} where */
+/**
+ * A method's main or zoom tiles in one example.
+ * @param {Content} content @param {Key | null} method @param {Pick<Point, "example" | "zoom">} where
+ */
 export function tilesOf({ panels }, method, { example, zoom }) {
-  return panels
-    .filter((panel) => panel.method === method && panel.example === example && panel.zoom === zoom)
-    .sort((a, b) => readingOrder(a.box, b.box));
+  return inReadingOrder(
+    panels.filter((panel) => panel.method === method && panel.example === example && panel.zoom === zoom),
+  );
 }
 
 /** @param {number} number @param {string} noun */

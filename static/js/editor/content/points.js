@@ -15,13 +15,19 @@ function suggestVerdict(content, point, sheet) {
   const own = outputs.filter(({ role }) => role === "proposed");
   const winner = own.find((method) => named.includes(method)) ?? own[0];
   const general = !named.some(({ role }) => role === "baseline");
-  const rivals = outputs.filter(
-    (method) => method !== winner && (general || (named.includes(method) && !own.includes(method))),
-  );
+  // A paper's own methods are rivals only of each other, in a figure that has nothing else.
+  const others =
+    own.length < outputs.length
+      ? outputs.filter((method) => !own.includes(method))
+      : own.filter((method) => method !== winner);
+  const rivals = others.filter((method) => general || named.includes(method));
   return { winner: winner?.key ?? null, rivals: keysOf(rivals) };
 }
 
-/** Whether the winner and rivals are still the machine's. @param {Point} point */
+/**
+ * Whether the winner and rivals are still the machine's.
+ * @param {Point} point
+ */
 export function isSuggested({ suggestion, winner, rivals, confirmed }) {
   return !confirmed && suggestion?.winner === winner && `${suggestion.rivals}` === `${rivals}`;
 }
@@ -35,7 +41,8 @@ export function withSuggestion(content, point, sheet) {
 
 /**
  * Give each example a data point with this claim, reusing its open one if it has any.
- * @param {Pick<State, "content" | "sheet" | "points">} state @param {Excerpt} excerpt @param {Key[]} examples @param {Scope} scope
+ * @param {Pick<State, "content" | "sheet" | "points">} state
+ * @param {Excerpt} excerpt @param {Key[]} examples @param {Scope} scope
  */
 export function linkClaim({ content, sheet, points: open }, { text, page, box, source = "" }, examples, scope) {
   const claim = content.claims.find((other) => other.text === text) ?? { key: newKey(), text, page, box, source };

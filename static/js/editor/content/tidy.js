@@ -1,7 +1,7 @@
 // Keeps a sheet's parts consistent with each other after any edit.
 
-import { readingOrder, union } from "../figure/geometry.js";
-import { find, groupBy, keysOf, pick } from "./parts.js";
+import { inReadingOrder } from "../figure/geometry.js";
+import { find, keysOf, pick } from "./parts.js";
 import { isSuggested, withSuggestion } from "./points.js";
 
 /** @param {Content} content @param {Content} before @param {Sheet} sheet @returns {Content} */
@@ -19,32 +19,21 @@ export function tidy(content, before, sheet) {
   };
 }
 
-/** Methods and examples exist through their panels, and data points through their example. @param {Content} content @param {Sheet} sheet */
+/**
+ * Methods and examples exist through their panels and in their order, and data points through their example.
+ * @param {Content} content @param {Sheet} sheet
+ */
 function followPanels(content, sheet) {
-  const methods = inReadingOrder(
-    content.methods,
-    groupBy(content.panels, ({ method }) => method),
-  );
-  const examples = inReadingOrder(
-    content.examples,
-    groupBy(content.panels, ({ example }) => example),
+  const panels = inReadingOrder(content.panels);
+  const methods = [...new Set(panels.map(({ method }) => method))].flatMap((key) => find(content.methods, key) ?? []);
+  const examples = [...new Set(panels.map(({ example }) => example))].flatMap(
+    (key) => find(content.examples, key) ?? [],
   );
   const next = { ...content, methods, examples };
   const points = content.points
     .filter(({ example }) => !example || find(examples, example))
     .map((point) => (isSuggested(point) ? withSuggestion(next, point, sheet) : withoutLostMethods(point, methods)));
   return { ...next, points };
-}
-
-/** @template {{key: Key}} T @param {T[]} parts @param {Map<Key | null, Panel[]>} panels */
-function inReadingOrder(parts, panels) {
-  return parts
-    .flatMap((part) => {
-      const boxes = panels.get(part.key)?.map(({ box }) => box);
-      return boxes ? [{ part, box: union(boxes) }] : [];
-    })
-    .sort((a, b) => readingOrder(a.box, b.box))
-    .map(({ part }) => part);
 }
 
 /** @param {Point} point @param {Method[]} methods @returns {Point} */

@@ -6,7 +6,7 @@ import { h, withValue } from "../dom.js";
 import { clamp } from "../figure/geometry.js";
 import { set } from "../store.js";
 import { scrollTo } from "../views/controls.js";
-import { definition } from "../views/point.js";
+import { definition } from "../views/leaf.js";
 
 /** @param {State} state */
 export const leafPicker = (state) => picker(state, state.codebook.leaves, chooseLeaf);
@@ -77,7 +77,10 @@ function picker({ codebook, query, cursor }, entries, take) {
   );
 }
 
-/** Names match by their start, by any part, or with letters left out; then cues and definitions. @template {Entry | Leaf} T @param {T[]} entries @param {string} query */
+/**
+ * Names match by their start, by any part, or with letters left out; then cues and definitions.
+ * @template {Entry | Leaf} T @param {T[]} entries @param {string} query
+ */
 function search(entries, query) {
   const typed = query.trim().toLowerCase();
   const scattered = new RegExp([...typed.replace(/[^\p{L}\p{N}]/gu, "")].join(".{0,4}") || "^$");

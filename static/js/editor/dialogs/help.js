@@ -6,7 +6,7 @@ import { button, kbd } from "../views/controls.js";
 const STEPS = [
   [
     "Check the panels",
-    "A panel is one picture. Its column names the method that made it, and its row the example. Mend what is wrong, then accept them.",
+    "A panel is one picture. The heads along the edges give its method and its example. Mend what is wrong, then accept.",
     "Enter",
   ],
   [

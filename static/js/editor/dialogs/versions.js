@@ -54,7 +54,10 @@ export function conflict(state) {
   ];
 }
 
-/** Shows one version, and marks what the other does not have. @param {State} state @param {Content} content @param {Content} other */
+/**
+ * Shows one version, and marks what the other does not have.
+ * @param {State} state @param {Content} content @param {Content} other
+ */
 function version({ sheet: { figure }, codebook }, content, other) {
   const boxes = new Set(shapesOf(other).map(({ box }) => `${box}`));
   const describe = (/** @type {Content} */ within) => [

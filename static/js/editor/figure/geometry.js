@@ -20,15 +20,30 @@ export const centre = (box) => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
 /** @type {(box: Box, point: XY) => boolean} */
 export const contains = (box, point) => AXES.every((axis) => box[axis] <= point[axis] && point[axis] <= box[axis + 2]);
 
-/** The share of the shorter box that the two have in common along an axis. @type {(a: Box, b: Box, axis: Axis) => number} */
+/**
+ * The share of the shorter box that the two have in common along an axis.
+ * @type {(a: Box, b: Box, axis: Axis) => number}
+ */
 export const overlap = (a, b, axis) =>
   (Math.min(a[axis + 2], b[axis + 2]) - Math.max(a[axis], b[axis])) / Math.min(size(a, axis), size(b, axis));
 
 /** @type {(a: Box, b: Box) => boolean} */
 export const intersects = (a, b) => AXES.every((axis) => a[axis] < b[axis + 2] && b[axis] < a[axis + 2]);
 
-/** @type {(a: Box, b: Box) => number} */
-export const readingOrder = (a, b) => (overlap(a, b, 1) > 0.5 ? a[0] - b[0] : a[1] - b[1]);
+/**
+ * Row by row, as the server counts a method's tiles: what starts above the middle of a row's first box is in that row.
+ * @template {{box: Box}} T @param {T[]} parts
+ */
+export function inReadingOrder(parts) {
+  /** @type {T[][]} */
+  const rows = [];
+  for (const part of parts.toSorted((a, b) => a.box[1] - b.box[1])) {
+    const row = rows.at(-1);
+    if (row && part.box[1] < centre(row[0].box)[1]) row.push(part);
+    else rows.push([part]);
+  }
+  return rows.flatMap((row) => row.sort((a, b) => a.box[0] - b.box[0]));
+}
 
 /** @type {(a: XY, b: XY) => Box} */
 export const between = (a, b) => boxFrom((axis) => [Math.min(a[axis], b[axis]), Math.max(a[axis], b[axis])]);
@@ -46,7 +61,10 @@ export function smallestAt(parts, point) {
   return parts.filter(({ box }) => contains(box, point)).sort((a, b) => area(a) - area(b))[0];
 }
 
-/** Move boxes as one, no further than the bounds allow. @param {Box[]} boxes @param {XY} by @param {Box} bounds */
+/**
+ * Move boxes as one, no further than the bounds allow.
+ * @param {Box[]} boxes @param {XY} by @param {Box} bounds
+ */
 export function shifted(boxes, by, bounds) {
   const whole = union(boxes);
   const step = AXES.map((axis) => clamp(by[axis], bounds[axis] - whole[axis], bounds[axis + 2] - whole[axis + 2]));
@@ -76,12 +94,18 @@ export function evenSpans(start, end, count) {
   return Array.from({ length: count }, (_, index) => [at(index), at(index + 1)]);
 }
 
-/** A grid's boxes, in reading order. @param {Spans} spans @returns {Box[]} */
+/**
+ * A grid's boxes, in reading order.
+ * @param {Spans} spans @returns {Box[]}
+ */
 export function cells([columns, rows]) {
   return rows.flatMap((row) => columns.map((column) => boxFrom((axis) => (axis ? row : column))));
 }
 
-/** How far to move so that one of `values` meets the nearest line in reach. @param {number[]} values @param {number[]} lines @param {number} reach */
+/**
+ * How far to move so that one of `values` meets the nearest line in reach.
+ * @param {number[]} values @param {number[]} lines @param {number} reach
+ */
 export function snapOffset(values, lines, reach) {
   let best = reach;
   for (const line of lines)
@@ -89,11 +113,14 @@ export function snapOffset(values, lines, reach) {
   return best === reach ? 0 : best;
 }
 
-/** The same box in other units. @param {Box} box @param {Box} from @param {Box} to */
+/**
+ * The box that is to `to` what this one is to `from`, and no larger than `to`.
+ * @param {Box} box @param {Box} from @param {Box} to
+ */
 export function convert(box, from, to) {
   return boxFrom((axis) => {
     const place = (/** @type {number} */ value) =>
-      Math.min(to[axis + 2], to[axis] + ((value - from[axis]) * size(to, axis)) / size(from, axis));
+      clamp(to[axis] + ((value - from[axis]) * size(to, axis)) / size(from, axis), to[axis], to[axis + 2]);
     return [place(box[axis]), place(box[axis + 2])];
   });
 }

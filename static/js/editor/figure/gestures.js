@@ -36,8 +36,8 @@ export function cancelDrag() {
   return dragging;
 }
 
-/** @param {HTMLElement} surface */
-export function listenToPointer(surface) {
+/** @param {HTMLElement} stage @param {HTMLElement} surface The layer of the stage that lies under the heads. */
+export function listenToPointer(stage, surface) {
   const place = (/** @type {MouseEvent} */ event) => {
     const { left, top } = surface.getBoundingClientRect();
     return /** @type {XY} */ ([event.clientX - left, event.clientY - top]);
@@ -66,7 +66,8 @@ export function listenToPointer(surface) {
     surface.onpointercancel = abandon = stop;
   };
   surface.oncontextmenu = (event) => event.preventDefault();
-  surface.onwheel = (event) => {
+  stage.onwheel = (event) => {
+    if (state.loupe || /** @type {Element} */ (event.target).closest("form")) return;
     event.preventDefault();
     if (isZooming(event)) zoomBy(wheelFactor(event), place(event));
     else panBy([-event.deltaX, -event.deltaY]);
@@ -78,7 +79,10 @@ export function listenToPointer(surface) {
   }
 }
 
-/** A pinch arrives with Ctrl, and a mouse wheel in big steps; two fingers on a trackpad give small ones. @param {WheelEvent} event */
+/**
+ * A pinch arrives with Ctrl, and a mouse wheel in big steps; two fingers on a trackpad give small ones.
+ * @param {WheelEvent} event
+ */
 function isZooming({ ctrlKey, deltaMode, deltaX, deltaY }) {
   return ctrlKey || deltaMode !== 0 || (deltaX === 0 && Math.abs(deltaY) >= 50);
 }
@@ -186,7 +190,10 @@ function selecting(start, hit, extend) {
   };
 }
 
-/** Snaps to the figure, its tiles and the other panels, unless Alt is held. @param {Key[]} moving @returns {Snap} */
+/**
+ * Snaps to the figure, its tiles and the other panels, unless Alt is held.
+ * @param {Key[]} moving @returns {Snap}
+ */
 function snapper(moving) {
   const boxes = [state.sheet.figure, ...state.tiles, ...omit(state.content.panels, moving)].map(({ box }) => box);
   const lines = AXES.map((axis) => [...new Set(boxes.flatMap((box) => [box[axis], box[axis + 2]]))]);

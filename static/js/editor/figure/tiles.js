@@ -21,7 +21,10 @@ export function readPixels(image, bounds) {
   return { grey, frame: [0, 0, width, height], bounds };
 }
 
-/** The columns and rows of tiles in a region, without their labels. @param {Pixels} pixels @param {Box} region @returns {Spans} */
+/**
+ * The columns and rows of tiles in a region, without their labels.
+ * @param {Pixels} pixels @param {Box} region @returns {Spans}
+ */
 export function findGrid(pixels, region) {
   const area = /** @type {Box} */ (convert(region, pixels.bounds, pixels.frame).map(Math.round));
   // Labels bridge gutters, so each direction is read again within what the other found.
@@ -40,7 +43,10 @@ export function findGrid(pixels, region) {
   return [toFigure(columns, 0), toFigure(rows, 1)];
 }
 
-/** Every tile of the figure, by cutting along gutters until none is left. @param {Pixels} pixels */
+/**
+ * Every tile of the figure, by cutting along gutters until none is left.
+ * @param {Pixels} pixels
+ */
 export function findTiles(pixels) {
   return cut(pixels, pixels.frame).map((box) => ({ box: convert(box, pixels.frame, pixels.bounds) }));
 }
@@ -83,7 +89,10 @@ function inkedSpans(pixels, area, axis, across) {
   return spans;
 }
 
-/** Tiles that touch are told apart by evenly spaced lines where the picture jumps. @param {Pixels} pixels @param {Span} span @param {Axis} axis @param {Span[]} across */
+/**
+ * Tiles that touch are told apart by evenly spaced lines where the picture jumps.
+ * @param {Pixels} pixels @param {Span} span @param {Axis} axis @param {Span[]} across
+ */
 function splitAtSeams(pixels, [start, end], axis, across) {
   const jumps = (/** @type {number} */ line) =>
     share(pixels, Math.round(line), axis, across, (value, before) => Math.abs(value - before) > 16);

@@ -6,7 +6,10 @@ import { headSpace, headsOf } from "./heads.js";
 
 const MARGIN = 14;
 
-/** The chosen view, or else the whole figure. @param {State} state @returns {View} */
+/**
+ * The chosen view, or else the whole figure.
+ * @param {State} state @returns {View}
+ */
 export function viewOf(state) {
   return state.view ?? fitted(state, state.sheet.figure.box);
 }
@@ -27,7 +30,10 @@ export const toScreen = ({ scale, offset }, box) =>
 /** @type {(view: View, point: XY) => XY} */
 export const toFigure = ({ scale, offset }, [x, y]) => [(x - offset[0]) / scale, (y - offset[1]) / scale];
 
-/** 1 when the whole figure just fits. @param {State} state */
+/**
+ * 1 when the whole figure just fits.
+ * @param {State} state
+ */
 export function zoomOf(state) {
   return viewOf(state).scale / fitted(state, state.sheet.figure.box).scale;
 }
@@ -41,7 +47,10 @@ export function zoomBy(factor, around = [state.stage[0] / 2, state.stage[1] / 2]
   set({ view: { scale, offset: [around[0] - x * scale, around[1] - y * scale] } });
 }
 
-/** Some of the figure always stays in sight. @param {XY} by */
+/**
+ * Some of the figure always stays in sight.
+ * @param {XY} by
+ */
 export function panBy(by) {
   const view = viewOf(state);
   const shown = toScreen(view, state.sheet.figure.box);
@@ -56,7 +65,10 @@ export function zoomTo(box) {
   set({ view: fitted(state, box) });
 }
 
-/** Pan to a box if its middle is out of sight. @param {Box} box */
+/**
+ * Pan to a box if its middle is out of sight.
+ * @param {Box} box
+ */
 export function reveal(box) {
   const middle = centre(toScreen(viewOf(state), box));
   const [x, y] = AXES.map((axis) =>

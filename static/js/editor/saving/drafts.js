@@ -3,7 +3,10 @@
 
 const PREFIX = "visionq.draft.";
 
-/** @param {string} name @param {Draft} draft @returns {boolean} False if the browser's storage is full or switched off. */
+/**
+ * @param {string} name @param {Draft} draft
+ * @returns {boolean} False if the browser's storage is full or switched off.
+ */
 export function keepDraft(name, draft) {
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(draft));
@@ -18,7 +21,10 @@ export function dropDraft(name) {
   storage()?.removeItem(PREFIX + name);
 }
 
-/** Newest first. @param {string} owner @returns {(Draft & {name: string})[]} */
+/**
+ * Newest first.
+ * @param {string} owner @returns {(Draft & {name: string})[]}
+ */
 export function draftsOf(owner) {
   return Object.entries(storage() ?? {})
     .filter(([key]) => key.startsWith(PREFIX))

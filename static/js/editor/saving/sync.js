@@ -32,7 +32,10 @@ export class Saver {
     return !this.#unsent;
   }
 
-  /** Take over the edits that an earlier visit left behind. @returns {Content | undefined} */
+  /**
+   * Take over the edits that an earlier visit left behind.
+   * @returns {Content | undefined}
+   */
   recover() {
     const draft = draftsOf(this.sheet.draft_owner).find(({ url }) => url === this.sheet.urls.page);
     if (!draft) return;
@@ -55,7 +58,10 @@ export class Saver {
     this.#later(QUIET_MS);
   }
 
-  /** Send everything now. @returns {Promise<boolean>} Whether the server has it all. */
+  /**
+   * Send everything now.
+   * @returns {Promise<boolean>} Whether the server has it all.
+   */
   flush() {
     clearTimeout(this.#timer);
     this.#running ??= this.#drain().finally(() => {
@@ -64,7 +70,10 @@ export class Saver {
     return this.#running;
   }
 
-  /** Save on top of the revision that someone else made, which stays in the history. @param {number} revision */
+  /**
+   * Save on top of the revision that someone else made, which stays in the history.
+   * @param {number} revision
+   */
   overrule(revision) {
     this.revision = revision;
     return this.flush();
@@ -106,11 +115,12 @@ export class Saver {
   async #fail({ status, message }) {
     this.#failures++;
     const retry = () => this.#later(Math.min(250 * 2 ** this.#failures, LONGEST_RETRY_MS));
-    const refused = [400, 403, 404, 409, 413].includes(status);
+    const refused = [400, 409, 413].includes(status);
     if (refused) this.#sent = null;
     else retry();
     this.#keep();
-    const cause = status === 401 ? "logged-out" : refused ? "refused" : "offline";
+    // The sheet is forbidden or missing when someone else has logged in on this browser.
+    const cause = [401, 403, 404].includes(status) ? "logged-out" : refused ? "refused" : "offline";
     this.report({ saving: { status: cause, message, kept: this.#kept } });
     if (status !== 409) return;
     await request(this.sheet.urls.api).then((theirs) => this.report({ conflict: theirs, dialog: "conflict" }), retry);

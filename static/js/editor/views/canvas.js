@@ -24,7 +24,8 @@ export function picture(state) {
   const { figure, urls } = state.sheet;
   const { width, height } = figure;
   const shown = toScreen(viewOf(state), figure.box);
-  const style = `transform: translate(${shown[0]}px, ${shown[1]}px) scale(${size(shown, 0) / width}, ${size(shown, 1) / height});`;
+  const scale = [size(shown, 0) / width, size(shown, 1) / height];
+  const style = `transform: translate(${shown[0]}px, ${shown[1]}px) scale(${scale});`;
   const common = { key: urls.page, width, height, draggable: "false" };
   const onerror = () => tell("The figure's image could not be loaded. Reload the page to try again.");
   return [
@@ -39,7 +40,10 @@ export function picture(state) {
   ];
 }
 
-/** A path in the image's pixels. @param {State} state */
+/**
+ * A path in the image's pixels.
+ * @param {State} state
+ */
 function cleanParts({ sheet: { figure }, content }) {
   const cleaned = content.crops === "clean" ? content.panels.filter(({ origin }) => origin !== "proposed") : [];
   return `M0 0${pathOf(cleaned.map(({ box }) => convert(box, figure.box, [0, 0, figure.width, figure.height])))}`;
@@ -87,7 +91,10 @@ export function outlines(state) {
   ];
 }
 
-/** The chosen examples, and who wins in them. @param {State} state */
+/**
+ * The chosen examples, and who wins in them.
+ * @param {State} state
+ */
 export function emphasis(state) {
   const { content, examples, grid } = state;
   if (grid) return null;
@@ -104,7 +111,7 @@ export function emphasis(state) {
     return h(
       `g.is-${kind}`,
       h("rect.ed-candidate", rectOf(box)),
-      tag(size(box, 0) > 56 ? name : name[0], [centre(box)[0], box[3] - 14]),
+      tag(size(box, 0) > 56 ? name : name[0], [centre(box)[0], box[3] - (size(box, 1) > 36 ? 14 : 0)]),
     );
   };
   return [
@@ -113,7 +120,10 @@ export function emphasis(state) {
   ];
 }
 
-/** The selection, its handles, and whatever is being drawn. @param {State} state */
+/**
+ * The selection, its handles, and whatever is being drawn.
+ * @param {State} state
+ */
 export function overlay(state) {
   const { drag, grid, selection } = state;
   const view = viewOf(state);
@@ -142,7 +152,10 @@ function tag(text, [x, y]) {
   return h("g.ed-tag", h("rect", { x: x - width / 2, y, width, height: 16, rx: 4 }), h("text", { x, y: y + 12 }, text));
 }
 
-/** Marks a zoom tile. @param {Box} box */
+/**
+ * Marks a zoom tile.
+ * @param {Box} box
+ */
 function magnifier([, , right, bottom]) {
   return h("path.ed-magnifier", { d: `M${right - 3} ${bottom - 3}l-3-3a3 3 0 1 0-4.2-4.2a3 3 0 1 0 4.2 4.2` });
 }

@@ -119,7 +119,10 @@ function highlighted(text, methods) {
   ];
 }
 
-/** A click takes the sentence, and a drag the words under it. @param {Element} paragraph @param {Excerpt} excerpt @param {number} shownFrom */
+/**
+ * A click takes the sentence, and a drag the words under it.
+ * @param {Element} paragraph @param {Excerpt} excerpt @param {number} shownFrom
+ */
 function takeSelection(paragraph, excerpt, shownFrom) {
   const selection = getSelection();
   if (!selection || selection.isCollapsed) return useClaim(excerpt);

@@ -27,6 +27,7 @@ const ICONS = {
   warns: "M8 2 1.5 13.5h13zm0 4.5v3m0 2v.1",
   blocks: "M5.3 1.5h5.4l3.8 3.8v5.4l-3.8 3.8H5.3l-3.8-3.8V5.3zM8 4.8v3.8m0 2.3v.1",
   star: "m8 1.8 1.9 4 4.3.6-3.1 3 .7 4.4L8 11.7l-3.8 2.1.7-4.4-3.1-3 4.3-.6z",
+  theme: "M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7",
   dots: "M3.5 8h.1M8 8h.1m4.4 0h.1",
 };
 
@@ -53,7 +54,10 @@ export const button = (face, onclick, props) =>
 export const iconButton = (name, label, onclick, props) =>
   button(icon(name), onclick, { class: "ed-ghost", "aria-label": label, title: label, ...props });
 
-/** A button that does what a command's key does, and says which key that is. @param {State} state @param {Command} command @param {Child} face @param {Props} [props] */
+/**
+ * A button that does what a command's key does, and says which key that is.
+ * @param {State} state @param {Command} command @param {Child} face @param {Props} [props]
+ */
 export function commandButton(state, command, face, props) {
   const title = `${command.label} (${keyName(command.shown)})`;
   return button(face, () => command.run(0), { title, disabled: !command.when(state), ...props });
@@ -67,7 +71,10 @@ export const commandIcon = (state, command, name) =>
 export const chip = (face, pressed, onclick, props) =>
   button([pressed && icon("check"), face], onclick, { class: "ed-chip", "aria-pressed": pressed, ...props });
 
-/** @param {string} label @param {string} value @param {string[][]} options Values with their texts. @param {(value: string) => void} choose */
+/**
+ * @param {string} label @param {string} value @param {string[][]} options Values with their texts.
+ * @param {(value: string) => void} choose
+ */
 export function select(label, value, options, choose) {
   const onchange = (/** @type {Event} */ event) => choose(/** @type {HTMLSelectElement} */ (event.target).value);
   const listed = options.some(([key]) => key === value);
@@ -89,7 +96,19 @@ export const rectOf = ([left, top, right, bottom]) => ({ x: left, y: top, width:
 /** @param {Box} box */
 export const viewBoxOf = (box) => Object.values(rectOf(box)).join(" ");
 
-/** Bring the matching element into sight once this round of drawing is over. @param {string} selector */
+/**
+ * Bring the matching element into sight once this round of drawing is over.
+ * @param {string} selector
+ */
 export function scrollTo(selector) {
   queueMicrotask(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
 }
+
+/**
+ * A labelled row of a form.
+ * @param {string} label @param {...Child} controls
+ */
+export const row = (label, ...controls) => [
+  h("span.ed-label", { "aria-hidden": true }, label),
+  h("div.ed-chips", { role: "group", "aria-label": label }, controls),
+];

@@ -14,7 +14,10 @@ export const REVIEWS = {
 /** The form itself asks for these while a data point is being made. */
 const UNFINISHED = ["has_leaf_or_reason", "has_winner_and_rival", "is_confirmed"];
 
-/** Blocking ones first, and each message once. @param {State} state @param {Point[]} points */
+/**
+ * Blocking ones first, and each message once.
+ * @param {State} state @param {Point[]} points
+ */
 export function findingsOf({ saved }, points) {
   const making = keysOf(points.filter(({ confirmed }) => !confirmed));
   const findings = saved.findings.filter(

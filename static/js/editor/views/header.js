@@ -28,6 +28,11 @@ export function header(state) {
     ],
     commandIcon(state, COMMANDS.history, "history"),
     commandIcon(state, COMMANDS.help, "help"),
+    h(
+      "button.ed-ghost",
+      { "data-switch-theme": "", "aria-label": "Light or dark", title: "Light or dark" },
+      icon("theme"),
+    ),
     editable && [
       commandButton(state, COMMANDS.skip, "Skip"),
       commandButton(state, COMMANDS.notComparison, "Not a comparison"),
@@ -44,7 +49,10 @@ function saveState({ status }) {
   return h("span.ed-save", { id: "save-state", "data-status": status }, icon(sign), text);
 }
 
-/** Whatever needs attention before the work itself. @param {State} state */
+/**
+ * Whatever needs attention before the work itself.
+ * @param {State} state
+ */
 export function notices(state) {
   const { sheet, strays } = state;
   return [
@@ -68,9 +76,9 @@ function savingTrouble({ saving: { status, message, kept }, sheet, conflict }) {
   if (status === "saved" || status === "saving") return null;
   const safety = kept ? "Your edits are kept in this browser" : "Keep this tab open: your edits are only here";
   const remedies = {
-    offline: [`The server cannot be reached. ${safety}, and will be saved when it is back.`],
+    offline: [`The server is not answering. ${safety}, and will be saved when it is back.`],
     "logged-out": [
-      `You are logged out. ${safety}, and will be saved once you log in.`,
+      `You are logged out, or no longer have this sheet. ${safety}, and will be saved once you log in as its author.`,
       h("a", { href: `${sheet.urls.login}?next=${sheet.urls.project}`, target: "_blank" }, "Log in, in a new tab"),
     ],
     refused: conflict

@@ -56,7 +56,10 @@ export function loupe(state) {
   );
 }
 
-/** The widest that the cells can be, over every number of columns. @param {XY} stage @param {number} cells @param {number} aspect */
+/**
+ * The widest that the cells can be, over every number of columns.
+ * @param {XY} stage @param {number} cells @param {number} aspect
+ */
 function cellWidth([width, height], cells, aspect) {
   const widths = Array.from({ length: cells }, (_, index) => {
     const [columns, rows] = [index + 1, Math.ceil(cells / (index + 1))];

@@ -4,10 +4,10 @@ import * as points from "../actions/points.js";
 import { COMMANDS } from "../commands.js";
 import { exampleNumber, find, keysOf, methodName, pick, tilesOf } from "../content/parts.js";
 import { isSuggested } from "../content/points.js";
-import { h, withValue } from "../dom.js";
-import { set } from "../store.js";
-import { button, chip, commandButton, commandIcon, heading, icon, kbd, select } from "./controls.js";
+import { h } from "../dom.js";
+import { chip, commandButton, commandIcon, heading, kbd, row, select } from "./controls.js";
 import { findingsOf, findingText, REVIEWS } from "./findings.js";
+import { leafRows } from "./leaf.js";
 
 /** @param {State} state */
 export function pointForm(state) {
@@ -55,12 +55,6 @@ export function pointForm(state) {
   ];
 }
 
-/** @param {string} label @param {...Child} controls */
-const row = (label, ...controls) => [
-  h("span.ed-label", { "aria-hidden": true }, label),
-  h("div.ed-chips", { role: "group", "aria-label": label }, controls),
-];
-
 /** @param {State} state @param {Point[]} open */
 function verdictRows(state, open) {
   const { content } = state;
@@ -86,7 +80,10 @@ function verdictRows(state, open) {
   ];
 }
 
-/** Offered only where the methods have more than one tile each. @param {Content} content @param {Point} point @param {Key[]} methods */
+/**
+ * Offered only where the methods have more than one tile each.
+ * @param {Content} content @param {Point} point @param {Key[]} methods
+ */
 function tileRow(content, point, methods) {
   const choices = [false, true].flatMap((zoom) => {
     const most = Math.max(0, ...methods.map((key) => tilesOf(content, key, { example: point.example, zoom }).length));
@@ -107,80 +104,6 @@ function tileRow(content, point, methods) {
       ),
     ),
   );
-}
-
-/** @param {State} state @param {Point} point */
-function leafRows(state, point) {
-  const { codebook, content } = state;
-  const suggested = points.suggestedLeaves(state);
-  const leaf = find(codebook.leaves, point.leaf);
-  const prompt = find(content.examples, point.example)?.prompt ?? "";
-  const option = (/** @type {Leaf} */ each, /** @type {number} */ index) =>
-    chip([each.name, index < suggested.length && kbd("QWE"[index])], each === leaf, () => points.chooseLeaf(each.key), {
-      title: each.definition,
-    });
-  return [
-    row(
-      "Leaf",
-      [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option),
-      point.leaf && !leaf && h("span.ed-badge.is-blocks", icon("blocks"), `“${point.leaf}” is retired`),
-    ),
-    h(
-      "div.ed-definition",
-      leaf
-        ? definition(codebook, leaf, points.chooseLeaf)
-        : suggested.map(({ name, definition }) =>
-            h("p.ed-brief", { title: definition }, h("strong", name), ` ${definition}`),
-          ),
-    ),
-    leaf &&
-      (prompt || leaf.axis === codebook.prompt_axis) &&
-      row(
-        "Prompt",
-        h("textarea.ed-field", {
-          "aria-label": "Prompt",
-          rows: 2,
-          maxlength: 5000,
-          placeholder: "The text that the methods were given",
-          value: prompt,
-          oninput: withValue(points.typePrompt),
-        }),
-      ),
-    leaf &&
-      row(
-        "Criterion",
-        h("input.ed-field.is-wide", {
-          "aria-label": "Criterion",
-          placeholder: "Optional: where to look",
-          title: "A few words for the judge, such as “the spokes of the wheel”. Name no method.",
-          maxlength: 300,
-          value: point.criterion,
-          oninput: withValue((criterion) => points.changeOpenPoints(() => ({ criterion }), "criterion")),
-        }),
-        chip(["Unsure", kbd("U")], point.unsure, points.toggleUnsure, {
-          title: "Tell the reviewer that you doubt the leaf",
-        }),
-      ),
-    point.unsure &&
-      row(
-        "Runner-up",
-        button(find(codebook.leaves, point.runner_up)?.name ?? "Choose a second leaf…", () =>
-          set({ dialog: "runnerUp", query: "", cursor: 0 }),
-        ),
-      ),
-  ];
-}
-
-/** A leaf, and when to choose one of its neighbours instead. @param {Codebook} codebook @param {Leaf} leaf @param {(key: Key) => void} choose */
-export function definition(codebook, leaf, choose) {
-  const neighbour = (/** @type {[Key, string]} */ [key, advice]) => {
-    const name = find(codebook.leaves, key)?.name;
-    if (!name) return null;
-    const at = advice.indexOf(name);
-    const link = button(name, () => choose(key), { class: "ed-link" });
-    return h("li", at < 0 ? [link, `: ${advice}`] : [advice.slice(0, at), link, advice.slice(at + name.length)]);
-  };
-  return [h("p", leaf.definition), h("ul", Object.entries(leaf.neighbours).map(neighbour))];
 }
 
 /** @param {State} state @param {Point} point */

@@ -12,7 +12,7 @@ import { commandButton, commandIcon, iconButton, kbd, select } from "./controls.
 const TOOL_HINTS = {
   box: "Click a tile to fit a box to it, or drag one. Hold Alt to stop it snapping.",
   grid: "Drag round the tiles, or click to take the whole figure. Rows and columns are found for you.",
-  mask: "Drag over names or scores inside a picture. A judge sees that place painted over in every panel.",
+  mask: "Drag over names or scores inside a picture. A judge sees that place painted grey.",
 };
 
 /** @param {State} state */
@@ -62,7 +62,7 @@ function nextStep(state) {
   if (open.length) return step(3, "This data point is confirmed. Changes to it are saved as you make them.");
   const bare = examples.filter((key) => !content.points.some(({ example }) => example === key));
   if (bare.length || !content.points.length) {
-    const which = `example${examples.length > 1 ? "s" : ""} ${examples.map((key) => exampleNumber(content, key)).join(", ")}`;
+    const which = examples.length > 1 ? "these examples" : `example ${exampleNumber(content, examples[0])}`;
     return step(2, `Choose the sentence that says which method looks better in ${which}.`);
   }
   if (state.saving.status === "saved" && state.saved.findings.some(({ severity }) => severity === "blocks")) {
@@ -74,12 +74,16 @@ function nextStep(state) {
   );
 }
 
-/** The data point as a sentence, so that confirming it is an answer and not a habit. @param {State} state @param {Point} point */
+/**
+ * The data point as a sentence, so that confirming it is an answer and not a habit.
+ * @param {State} state @param {Point} point
+ */
 function readBack({ content, codebook }, { winner, rivals, leaf, reason }) {
   if (reason) return "Is this claim out of scope for that reason? Then confirm it.";
   const beaten =
     rivals.length > 3 ? count(rivals.length, "rival") : rivals.map((key) => methodName(content, key)).join(", ");
-  return `Does the claim say that ${methodName(content, winner)} beats ${beaten} on ${find(codebook.leaves, leaf)?.name ?? leaf}? Then confirm it.`;
+  const way = find(codebook.leaves, leaf)?.name ?? leaf;
+  return `Does the claim say that ${methodName(content, winner)} beats ${beaten} on ${way}? Then confirm it.`;
 }
 
 /** @param {State} state @param {Spans} spans */
@@ -94,7 +98,8 @@ function gridControls(state, spans) {
   return [
     stepper(1, "row"),
     stepper(0, "column"),
-    say("Arrow keys change these too."),
+    commandButton(state, COMMANDS.evenGrid, ["Divide evenly", kbd("E")]),
+    say(),
     done(state, "Cancel"),
     primary(state, COMMANDS.makeGrid, `Make ${count(cells(spans).length, "panel")}`),
   ];
@@ -128,6 +133,7 @@ function selectionControls(state) {
       }),
     ],
     say(),
+    action(COMMANDS.repeatMasks, "Repeat in every panel"),
     action(COMMANDS.split, "Split"),
     action(COMMANDS.merge, "Merge"),
     action(COMMANDS.duplicate, "Duplicate"),

@@ -1,11 +1,10 @@
-// Every example with its data points, and the question that the open one makes.
+// Every example with its data points.
 
 import { chooseExamples, openPointsByKey } from "../actions/points.js";
-import { COMMANDS } from "../commands.js";
 import { find, methodName } from "../content/parts.js";
 import { h } from "../dom.js";
 import { set } from "../store.js";
-import { commandButton, icon, iconButton, scrollTo } from "./controls.js";
+import { icon, iconButton, scrollTo } from "./controls.js";
 import { findingsOf, REVIEWS } from "./findings.js";
 
 const SCOPES = { example: "", several: "several", figure: "all" };
@@ -92,24 +91,4 @@ function verdict(state, point) {
   return state.saving.status === "saved"
     ? badge("passed", icon("check"), "Passed")
     : badge("pending", icon("dots"), "Checking");
-}
-
-/** @param {State} state */
-export function question(state) {
-  const [first] = state.questions;
-  const more = state.questions.length > 1 && h("span.ed-badge", `1 of ${state.questions.length}`);
-  return [
-    h("div.ed-heading", h("h2", "What a judge sees"), more),
-    first
-      ? [
-          h("p", { title: first.text }, first.text),
-          commandButton(
-            state,
-            COMMANDS.question,
-            h("img", { src: first.image, alt: "The lettered panels. Enlarge them." }),
-            { class: "ed-composite" },
-          ),
-        ]
-      : h("p.ed-empty", "The blind question appears here once a data point has a winner, a rival and a leaf."),
-  ];
 }

@@ -7,7 +7,10 @@ import { chip, commandButton, commandIcon, icon } from "./controls.js";
 
 /** @param {State} state */
 export function tools(state) {
-  /** @param {Command} command @param {import("./controls.js").Icon} sign @param {string} name @param {boolean} [pressed] */
+  /**
+   * @param {Command} command @param {import("./controls.js").Icon} sign @param {string} name
+   * @param {boolean} [pressed]
+   */
   const tool = (command, sign, name, pressed) =>
     commandButton(state, command, [icon(sign), name], { class: "ed-tool", "aria-pressed": pressed });
   const using = (/** @type {Tool} */ name) => state.tool === name && !state.loupe;
@@ -47,7 +50,16 @@ export function viewControls(state) {
     h(
       "div.ed-row",
       commandIcon(state, COMMANDS.zoomOut, "minus"),
-      h("output.ed-zoom", { id: "zoom", "aria-label": "Zoom", "aria-live": "off" }, `${Math.round(zoom * 100)}%`),
+      h(
+        "output.ed-zoom",
+        {
+          id: "zoom",
+          "aria-label": "Zoom",
+          "aria-live": "off",
+          title: "Scroll or pinch to zoom. To pan, drag with the right button or with Space held.",
+        },
+        `${Math.round(zoom * 100)}%`,
+      ),
       commandIcon(state, COMMANDS.zoomIn, "plus"),
       commandIcon(state, COMMANDS.fit, "fit"),
     ),
