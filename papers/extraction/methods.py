@@ -42,7 +42,7 @@ DATASETS = (
 NOT_A_METHOD = re.compile(
     rf"^(?:{DATASETS})|\bdata ?sets?\b|"
     r"^(?:(?:novel )?view|frame|step|scene|case|example|sample|time|iter\w*|epoch|stage|room|subject|seq\w*)\W*\d+$"
-    r"|^[tT]\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]",
+    r"|^[tT]\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]|^prompt:",
     re.IGNORECASE,
 )
 COINED = r"(?=[\w+-]*[A-Za-z]{2}|\w\d\w)(?:[\w+-]*[A-Za-z\d][-+]?[A-Z][\w+-]*|[A-Z][a-z]+\d[\w+-]*)"

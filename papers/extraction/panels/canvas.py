@@ -22,6 +22,8 @@ SCALE = 2.0
 LONGEST_SIDE = 1600
 INK_LEVEL = 243
 """A pixel with any channel darker than this is ink; anything lighter is paper or JPEG noise."""
+PALE_LEVEL = 220
+"""The halo that JPEG leaves round dark things is lighter than this."""
 TINT_LEVEL, TINT_NOISE, TINTED_RIM = 200, 5, 0.9
 
 

@@ -1,19 +1,21 @@
 """Cuts a bitmap into tiles, along blank gutters."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 from itertools import product
 
 import cv2
 import numpy as np
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.panels.canvas import Canvas, Mask
+from papers.extraction.panels.canvas import PALE_LEVEL, Canvas, Mask
+from papers.extraction.panels.seams import Profile
 
 SMALLEST_TILE = 7.0
 """In points."""
 THICKEST_LINE = 2.5
-GUTTER_INK = 0.015
-"""A gutter between solid tiles may be crossed by this share of ink: an arrow, a leader line, noise."""
+NOISY_INK, CROSSING_INK = 0.6, 0.015
 TILES_COVER = 0.7
 BAR_ASPECT = 6.0
 ALL_INK = 0.999
@@ -22,11 +24,25 @@ FRAGMENT_SHARE = 0.35
 """Beside a piece, one that is thinner than this share of it is a part of the same object."""
 
 
+class Gutter(Enum):
+    """In the order in which they are looked for."""
+
+    CLEAN = auto()
+    NOISY = auto()
+    """Speckled by JPEG."""
+    CROSSED = auto()
+    """By an arrow or a leader line. Such a gutter parts only solid tiles, or every thin limb would be cut."""
+
+
 @dataclass(frozen=True)
 class Cutter:
     canvas: Canvas
     ink: Mask
     """Without lettering."""
+
+    @cached_property
+    def firm_ink(self) -> Mask:
+        return self.ink & self.canvas.darker_than(PALE_LEVEL)
 
     def cut(self, box: Rect, *, objects: bool) -> list[Rect]:
         """The tiles in a box. With `objects`, shapes that stand apart on white count too, and not only rectangles."""
@@ -49,18 +65,24 @@ class Cutter:
         ink = self.ink[self.canvas.window(box)]
         if cv2.countNonZero(ink) > ALL_INK * ink.size:
             return []
-        for tolerance, side_by_side in product((0, GUTTER_INK), (False, True)):
-            bands = self._bands(box, tolerance, side_by_side=side_by_side)
-            pieces = self._pieces(bands, objects=objects and not tolerance, side_by_side=side_by_side)
+        for gutter, side_by_side in product(Gutter, (False, True)):
+            bands = self._bands(box, gutter, side_by_side=side_by_side)
+            pieces = self._pieces(bands, objects=objects and gutter is not Gutter.CROSSED, side_by_side=side_by_side)
             if len(pieces) > 1 or (pieces and pieces[0].area < 0.99 * box.area):
                 return pieces
         return []
 
-    def _bands(self, box: Rect, tolerance: float, *, side_by_side: bool) -> list[Rect]:
+    def _bands(self, box: Rect, gutter: Gutter, *, side_by_side: bool) -> list[Rect]:
         """The parts between blank columns or blank rows, if there are several."""
-        ink = self.ink[self.canvas.window(box)]
-        axis = 0 if side_by_side else 1
-        inked = cv2.reduce(ink, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() > tolerance * ink.shape[axis]
+        window = self.canvas.window(box)
+
+        def share(mask: Mask) -> Profile:
+            means = cv2.reduce(mask[window], 0 if side_by_side else 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F)
+            return np.asarray(means, np.float32).ravel()
+
+        inked = share(self.ink) > (0 if gutter is Gutter.CLEAN else NOISY_INK)
+        if gutter is not Gutter.CLEAN:
+            inked |= share(self.firm_ink) > (CROSSING_INK if gutter is Gutter.CROSSED else 0)
         if inked.all():
             return []
         edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
@@ -90,11 +112,11 @@ class Cutter:
         ]
         for fragment in sorted(set(bands) - set(cores), key=lambda band: min(map(band.gap, cores))):
             nearest = min(range(len(cores)), key=lambda index: cores[index].gap(fragment))
-            if cores[nearest].gap(fragment) < least and not self._is_bar(fragment):
+            if cores[nearest].gap(fragment) < least and not self.is_bar(fragment):
                 cores[nearest] = hull((cores[nearest], fragment))
         return cores
 
-    def _is_bar(self, band: Rect) -> bool:
+    def is_bar(self, band: Rect) -> bool:
         return band.long_side > BAR_ASPECT * band.short_side and self.is_solid(band)
 
     def _holds_tiles(self, band: Rect, *, side_by_side: bool) -> bool:
@@ -102,7 +124,9 @@ class Cutter:
         if self.is_solid(band):
             return True
         parts = [
-            part for part in self._bands(band, 0, side_by_side=not side_by_side) if part.short_side > SMALLEST_TILE
+            part
+            for part in self._bands(band, Gutter.NOISY, side_by_side=not side_by_side)
+            if part.short_side > SMALLEST_TILE
         ]
         return bool(parts) and sum(map(self.is_solid, parts)) > len(parts) / 2
 

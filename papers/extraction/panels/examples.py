@@ -15,7 +15,7 @@ ROWS_PREFERRED_BY = 0.15
 ZOOM_AREA, ZOOM_HEIGHT = 0.62, 0.45
 ERROR_MAPS = re.compile(r"(?:error|residual|difference)s? (?:map|image)|residuals", re.IGNORECASE)
 MAP_COLOUR_DISTANCE = 35
-OVERVIEW_AREA = 2.0
+OVERVIEW_AREA = 1.7
 
 Row = list[int]
 

@@ -1,5 +1,6 @@
 """Where a figure has text that is only pixels or outlines. Found by shape, so that OCR reads these strips alone."""
 
+from statistics import median_low
 from typing import NamedTuple
 
 import cv2
@@ -18,7 +19,10 @@ STROKE_LEVEL, BODY_LEVEL = 205, 230
 """Darker than the halo that JPEG leaves round letters, which would tie them to the tile beside them."""
 DARK_LEVEL = 170
 LEAST_DARK, MOST_DARK = 0.08, 0.7
-STROKES_PER_HEIGHT = 1.1
+STROKES_PER_HEIGHT = 0.75
+LETTER_HEIGHT = 0.36
+"""As a share of its strip's height: letters reach at least this, and specks do not."""
+TALLEST_OUTLIER = 1.9
 SURE_LENGTH = 1.9
 """In heights. A shorter strip may be a stray part of a drawing, unless it is in line with others."""
 
@@ -50,12 +54,11 @@ def find_lettering(canvas: Canvas, ink: Mask) -> list[Strip]:
         if all(other.box.width < 0.8 * strip.box.height for other in level if other.box.gap(strip.box) < 0)
     ]
     strips = rotated + [strip for strip in level if not any(other.box.holds_middle_of(strip.box) for other in rotated)]
-    return [
-        strip
-        for strip in strips
-        if strip.length >= SURE_LENGTH
-        or sum(other.length for other in strips if _in_line(strip, other)) > 2 * SURE_LENGTH
+    strips = [
+        strip for strip in strips if sum(other.length for other in strips if _in_line(strip, other)) >= SURE_LENGTH
     ]
+    usual = median_low(strip.level_box.height for strip in strips) if strips else 0
+    return [strip for strip in strips if strip.level_box.height < TALLEST_OUTLIER * usual]
 
 
 def _letter_blots(canvas: Canvas, ink: Mask) -> Mask:
@@ -87,7 +90,9 @@ def _runs(canvas: Canvas, letters: Mask, *, upright: bool) -> list[Strip]:
         if LOWEST_LETTER <= (height if upright else width) / canvas.scale <= TALLEST_LETTER
         and (box := canvas.trimmed(canvas.from_pixels(x, y, width, height), letters))
     ]
-    return [strip for strip in _phrases(words) if _looks_written(canvas, strip)]
+    return [
+        strip for strip in _phrases(words) if _looks_written(canvas, strip) and _stands_alone(canvas, strip, letters)
+    ]
 
 
 def _phrases(words: list[Strip]) -> list[Strip]:
@@ -121,3 +126,15 @@ def _looks_written(canvas: Canvas, strip: Strip) -> bool:
     dark = dark if strip.upright else dark.T
     strokes = np.count_nonzero(dark[:, 1:] & ~dark[:, :-1], axis=1).max(initial=0)
     return bool(LEAST_DARK < dark.mean() < MOST_DARK and strokes >= max(2, STROKES_PER_HEIGHT * strip.length))
+
+
+def _stands_alone(canvas: Canvas, strip: Strip, letters: Mask) -> bool:
+    """Made of tall blots, and attached to nothing at its ends, unlike a limb or a patch of a point cloud."""
+    box = strip.level_box
+    ends = (box._replace(x0=box.x0 - 1.5, x1=box.x0 - 0.5), box._replace(x0=box.x1 + 0.5, x1=box.x1 + 1.5))
+    if all((canvas.darkest[canvas.window(end.transposed_if(not strip.upright))] < DARK_LEVEL).any() for end in ends):
+        return False
+    found = blots(letters[canvas.window(strip.box)])
+    sizes = [(width, height) if strip.upright else (height, width) for _, _, width, height in found]
+    tall = sum(width for width, height in sizes if height >= LETTER_HEIGHT * box.height * canvas.scale)
+    return tall > sum(width for width, _ in sizes) / 2

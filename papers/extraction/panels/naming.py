@@ -189,7 +189,7 @@ def _own_label(tile: Rect, tiles: list[Rect], names: list[Name]) -> str:
 
 def _or_given(name: str, other: str, methods: Methods) -> str:
     """An input or a reference often stands apart from the methods, with its label on the other axis."""
-    if methods.role(other) not in GIVENS:
+    if methods.role(other) not in GIVENS or methods.likelihood(other) < METHOD_LIKE:
         return name
     explicit = methods.role(other) is Role.REFERENCE or re.search("input|source", other, re.IGNORECASE)
     return other if not name or (explicit and methods.role(name) not in GIVENS) else name

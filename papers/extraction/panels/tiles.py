@@ -5,7 +5,7 @@ from statistics import median
 import numpy as np
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.panels.canvas import Canvas, Mask
+from papers.extraction.panels.canvas import PALE_LEVEL, Canvas, Mask
 from papers.extraction.panels.cutting import BAR_ASPECT, Cutter
 from papers.extraction.panels.labels import phrase_boxes
 from papers.extraction.panels.lettering import Strip, find_lettering
@@ -16,7 +16,10 @@ FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
 """A picture this much longer than it is wide may be a whole row or column of objects."""
 HALO = 2.0
-PALE_LEVEL, PAPER_SHARE = 220, 0.25
+PAPER_SHARE = 0.25
+ONE_OBJECT = 1.15
+THICKEST_BAR = 11
+MOSTLY, SCRAP_SHARE = 0.8, 0.2
 SPECK_SHARE = 0.04
 """A tile with less than this share of the usual area is an icon or a legend's swatch."""
 
@@ -32,9 +35,10 @@ def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
     cutter = Cutter(canvas, _without(canvas, ink, [strip.box for strip in strips]))
     pieces = [piece for box in pictures for piece in cutter.cut(box, objects=box in composite)]
     heads = [box for box in phrases + [strip.box for strip in strips] if not _on_any(box, pieces)]
-    tiles = _without_furniture(part_touching(cutter, pieces, heads))
-    firm_ink = cutter.ink & canvas.darker_than(PALE_LEVEL)
-    tiles = [tile if cutter.is_solid(tile) else _without_halo(canvas, firm_ink, tile) for tile in tiles]
+    bars = [piece for piece in pieces if piece.short_side < THICKEST_BAR and cutter.is_bar(piece)]
+    tiles = _without_furniture(cutter, part_touching(cutter, [piece for piece in pieces if piece not in bars], heads))
+    objects = [tile for tile in tiles if not cutter.is_solid(tile)]
+    tiles = [tile for tile in tiles if tile not in objects] + [_without_halo(cutter, tile) for tile in _mended(objects)]
     return tiles, [strip for strip in strips if not _on_any(strip.box, tiles)]
 
 
@@ -59,21 +63,41 @@ def _without(canvas: Canvas, ink: Mask, texts: list[Rect]) -> Mask:
     return ink
 
 
-def _without_halo(canvas: Canvas, firm_ink: Mask, tile: Rect) -> Rect:
+def _mended(objects: list[Rect]) -> list[Rect]:
+    """Joins parts that together are no larger than the usual object, such as those of a broken line drawing."""
+    if len(objects) < FEWEST_SEPARATE_PICTURES:
+        return objects
+    width, height = (ONE_OBJECT * median(sides) for sides in zip(*((o.width, o.height) for o in objects), strict=True))
+    mended: list[Rect] = []
+    for part in sorted(objects, key=lambda part: -part.area):
+        for index, whole in enumerate(mended):
+            joined = hull((whole, part))
+            if joined.width <= max(width, whole.width) and joined.height <= max(height, whole.height):
+                mended[index] = joined
+                break
+        else:
+            mended.append(part)
+    return mended
+
+
+def _without_halo(cutter: Cutter, tile: Rect) -> Rect:
     """JPEG noise makes an object on white look a little larger than it is."""
-    core = canvas.trimmed(tile, firm_ink)
+    core = cutter.canvas.trimmed(tile, cutter.firm_ink)
     inner = tile.grown(-min(2 * HALO, tile.short_side / 8))
     return hull((core, inner)) if core else tile
 
 
-def _without_furniture(tiles: list[Rect]) -> list[Rect]:
-    """Drops colour bars, icons and swatches."""
+def _without_furniture(cutter: Cutter, tiles: list[Rect]) -> list[Rect]:
+    """Drops colour bars, icons, swatches, and among photographs the scraps of frames and text."""
     if not tiles:
         return []
     large = sorted(tiles, key=lambda tile: -tile.area)[: max(len(tiles) // 2, 1)]
     usual_area, usual_side = median(tile.area for tile in large), median(tile.short_side for tile in large)
+    among_photographs = sum(map(cutter.is_solid, large)) > MOSTLY * len(large)
 
-    def is_bar(tile: Rect) -> bool:
-        return tile.long_side > BAR_ASPECT * tile.short_side and tile.short_side < usual_side / 3
+    def is_furniture(tile: Rect) -> bool:
+        bar = tile.long_side > BAR_ASPECT * tile.short_side and tile.short_side < usual_side / 3
+        scrap = among_photographs and tile.area < SCRAP_SHARE * usual_area and not cutter.is_solid(tile)
+        return bar or scrap or tile.area < SPECK_SHARE * usual_area
 
-    return [tile for tile in tiles if tile.area > SPECK_SHARE * usual_area and not is_bar(tile)]
+    return [tile for tile in tiles if not is_furniture(tile)]

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -25,6 +26,7 @@ MOST_ROUNDS = 4
 SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
 FEWEST_PEERS, ELONGATED = 3, 1.3
 DARK_ASPECT = 1.8
+CLUMP_AREA = 1.7
 SAME_SIZE = 0.05
 FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
 HEAD_GAP, TALLEST_HEAD = 14, 20
@@ -46,8 +48,7 @@ def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list
         total, parts, uncut = len(finished) + len(pieces), [], []
         objects = [piece for piece in pieces if not cutter.is_solid(piece)]
         for piece in pieces:
-            # Objects that stand apart in the next row or column show where touching ones should part.
-            guides = heads + [other for other in objects if _could_be_part(other, piece)] if piece in objects else heads
+            guides = heads + _smaller_objects(piece, objects) if piece in objects else heads
             if cut := _by_heads(cutter, piece, guides):
                 parts += _apply(cutter, piece, cut)
             else:
@@ -61,8 +62,11 @@ def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list
     return finished + pieces
 
 
-def _could_be_part(other: Rect, piece: Rect) -> bool:
-    return piece.area / 8 < other.area < piece.area
+def _smaller_objects(piece: Rect, objects: list[Rect]) -> list[Rect]:
+    """Objects that stand apart in the next row or column show where an oversized clump should part."""
+    if piece.area < CLUMP_AREA * median(other.area for other in objects):
+        return []
+    return [other for other in objects if piece.area / 8 < other.area < piece.area]
 
 
 def _apply(cutter: Cutter, piece: Rect, cut: Cut) -> list[Rect]:
