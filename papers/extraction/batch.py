@@ -29,7 +29,9 @@ def extract_files(pdfs: list[Path], out: Path) -> Iterator[tuple[Path, str | Non
     workers = max(min(os.cpu_count() or 1, len(by_stem)), 1)
     pool = ProcessPool(max_workers=workers, context=get_context("spawn"))
     try:
-        running = {pool.schedule(_extract_to, (pdf, out), timeout=SECONDS_PER_FILE): pdf for pdf in by_stem.values()}
+        running: dict[Future[None], Path] = {
+            pool.schedule(_extract_to, (pdf, out), timeout=SECONDS_PER_FILE): pdf for pdf in by_stem.values()
+        }
         for future in as_completed(running):
             yield running[future], _failure(future)
     finally:

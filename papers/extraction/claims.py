@@ -2,26 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from papers.extraction.captions import FIGURE_CAPTION, FIGURE_NUMBER
+from papers.extraction.mentions import Sentence
 from papers.extraction.methods import Methods
 from papers.extraction.paragraphs import Kind
-from papers.extraction.passages import Passage
-from papers.sentences import sentence_spans
 
 MOST_CLAIMS = 6
 FEWEST_WORDS, MOST_WORDS = 4, 90
 SENTENCES_AFTER, SENTENCES_BEFORE = 9, 2
 
-_PART = r"(?:\s?\([^)]{1,14}\)|[a-z]\b)*"
-MENTION = re.compile(
-    rf"\b(?i:fig(?:ure)?s?)\.?\s*({FIGURE_NUMBER}{_PART}(?:\s*(?:,? and|,|&|[-–]|to)\s*{FIGURE_NUMBER}(?![\w%]{{2}}){_PART})*)"
-)
+# How surely a sentence is about the figure, and what each step away from the mention costs.
+MENTIONS_IT, IN_CAPTION, BEFORE_MENTION = 1.0, 0.6, -0.3
+NEXT_SENTENCE, NEXT_PARAGRAPH, OTHER_FIGURE = 0.12, 0.9, 1.5
 
 
 def _cue(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})", re.IGNORECASE)
+    return re.compile(rf"\b(?:{words})")
 
 
 LOOKS = _cue(
@@ -37,45 +33,32 @@ VERDICT = _cue(
     r"|introduc|produc|generates?\b|yield|exhibit|leads? to|caus|achiev|effective|difficult"
 )
 CONTRAST = _cue(r"while|whereas|in contrast|by contrast|however|compared|in comparison|unlike|than\b|but\b|although")
-OWN = _cue(r"ours?\b|proposed")
 RIVALS = _cue(
-    r"baselines?|(?:other|previous|existing|prior|competing|compared|these|both) (?:\w+ )?(?:method|approach|model|work)|others|et al"
+    r"baselines?|others|et al"
+    r"|(?:other|previous|existing|prior|competing|compared|these|both) (?:\w+ )?(?:method|approach|model|work)"
 )
 SIGNPOST = _cue(
-    r"we (?:also |further |first )?(?:show|present|provide|compare|visuali[sz]e|report|conduct|evaluate|use|train|perform)"
-    r"(?! that)|(?:is|are) (?:shown|presented|provided|given|illustrated|reported|visuali[sz]ed) in|best viewed|zoom[- ]in"
-    r"|please|refer to|supplementa|appendix|from left to right|denotes?\b|indicates? the|(?:qualitative|visual) \w+ (?:of|on|with|between)"
+    r"we (?:also |further |first )?(?:show|present|provide|compare|visuali[sz]e|report|conduct|evaluate|use|train)"
+    r"(?! that)|(?:is|are) (?:shown|presented|provided|given|illustrated|reported|visuali[sz]ed) in|best viewed"
+    r"|zoom[- ]in|please|refer to|supplementa|appendix|from left to right|denotes?\b|indicates? the"
+    r"|(?:qualitative|visual) \w+ (?:of|on|with|between)"
 )
-NUMBERS = _cue(r"tab(?:le|\.)|\d\.\d+\s?(?:%|dB)|psnr|ssim|miou|fid\b|quantitativ|eq(?:uation|n?\.)")
-
-
-@dataclass(frozen=True, slots=True)
-class Sentence:
-    passage: Passage
-    start: int
-    end: int
-    figures: frozenset[str]
-    """The numbers of the figures that it mentions."""
-
-    @property
-    def text(self) -> str:
-        return self.passage.text[self.start : self.end]
-
-
-def split_sentences(passage: Passage) -> list[Sentence]:
-    """A caption's "Figure 3." is left out."""
-    text = passage.text
-    head = FIGURE_CAPTION.match(text) if passage.kind is Kind.FIGURE_CAPTION else None
-    start = len(text) - len(text[head.end() :].lstrip()) if head else 0
-    spans = sentence_spans(text, start)
-    return [Sentence(passage, start, end, _mentioned(text[start:end])) for start, end in spans]
+NUMBERS = _cue(r"tab(?:le|\.)|\d\.\d+\s?(?:%|db)|psnr|ssim|miou|fid\b|quantitativ|eq(?:uation|n?\.)")
+SCORES_BY_HITS = {
+    LOOKS: (0.5, 1.0, 1.5),
+    VERDICT: (0.9, 1.2, 1.5),
+    CONTRAST: (0.4,),
+    SIGNPOST: (-1.2,),
+    NUMBERS: (-1.2,),
+}
+NAMES_OWN, NAMES_RIVAL = 0.8, 0.5
 
 
 def rank_claims(
     number: str, caption: list[Sentence], body: list[Sentence], names: set[str], methods: Methods
 ) -> list[tuple[float, Sentence]]:
     """The likeliest claims about a figure whose panels have these names, each with its score."""
-    nearness = dict.fromkeys(range(-len(caption), 0), 0.6)
+    nearness = dict.fromkeys(range(-len(caption), 0), IN_CAPTION)
     for index, closeness in _around_mentions(number, body):
         nearness[index] = max(closeness, nearness.get(index, closeness))
     sentences = body + caption
@@ -87,45 +70,30 @@ def rank_claims(
     return sorted(scored, key=lambda pair: -pair[0])[:MOST_CLAIMS]
 
 
-def _mentioned(text: str) -> frozenset[str]:
-    numbers: set[str] = set()
-    for mention in MENTION.finditer(text) if "fig" in text.lower() else ():
-        listed = re.sub(r"\([^)]*\)", "", mention[1])
-        numbers.update(re.findall(FIGURE_NUMBER, listed))
-        for first, last in re.findall(r"\b(\d+)\s*(?:[-–]|to)\s*(\d+)", listed):
-            numbers.update(map(str, range(int(first), int(last) + 1)))
-    return frozenset(numbers)
-
-
 def _around_mentions(number: str, body: list[Sentence]) -> Iterator[tuple[int, float]]:
     """Sentences near a mention of the figure, with how surely each is about it."""
     for index, mention in enumerate(body):
         if number not in mention.figures:
             continue
-        yield index, 1.0
-        for step, reach, closeness in ((1, SENTENCES_AFTER, 1.0), (-1, SENTENCES_BEFORE, -0.3)):
+        yield index, MENTIONS_IT
+        for step, reach, closeness in ((1, SENTENCES_AFTER, MENTIONS_IT), (-1, SENTENCES_BEFORE, BEFORE_MENTION)):
             at = index
             while 0 <= (at := at + step) < len(body) and abs(at - index) <= reach:
                 sentence = body[at]
                 if sentence.passage.kind is Kind.HEADING:
                     break
-                closeness -= 0.12
-                closeness -= 0.9 if sentence.passage is not body[at - step].passage else 0
-                closeness -= 1.5 if sentence.figures and number not in sentence.figures else 0
+                closeness -= NEXT_SENTENCE
+                closeness -= NEXT_PARAGRAPH if sentence.passage is not body[at - step].passage else 0
+                closeness -= OTHER_FIGURE if sentence.figures and number not in sentence.figures else 0
                 yield at, closeness
 
 
 def _judgement(text: str, names: set[str], methods: Methods) -> float:
     """How much a sentence says that some method looks better or worse."""
-    own = bool(OWN.search(text)) or methods.is_own(text)
-    rival = bool(RIVALS.search(text)) or any(name in text for name in names if not methods.is_own(name))
-    verdicts = len(VERDICT.findall(text))
-    return (
-        0.5 * min(len(LOOKS.findall(text)), 3)
-        + (0.9 + 0.3 * min(verdicts - 1, 2) if verdicts else 0)
-        + 0.8 * own
-        + 0.5 * rival
-        + 0.4 * bool(CONTRAST.search(text))
-        - 1.2 * bool(SIGNPOST.search(text))
-        - 1.2 * bool(NUMBERS.search(text))
-    )
+    lower = text.lower()
+    rival = bool(RIVALS.search(lower)) or any(name in text for name in names)
+    score = NAMES_OWN * methods.is_own(text) + NAMES_RIVAL * rival
+    for cue, scores in SCORES_BY_HITS.items():
+        if hits := len(cue.findall(lower)):
+            score += scores[min(hits, len(scores)) - 1]
+    return score

@@ -10,6 +10,7 @@ FEWEST_TITLE_LETTERS = 6
 SHORTEST_ABSTRACT = 450
 TITLE_DEPTH = 0.6
 """The share of the first page, from its top, in which a title is looked for."""
+SAME_TYPE, WIDEST_TITLE_PITCH = 0.93, 1.9
 NOT_A_TITLE = re.compile(
     r"arxiv:|^abstract\b|^(research |original |review )?(article|paper)$|^contents lists|^https?:|^www\.", re.IGNORECASE
 )
@@ -43,6 +44,7 @@ VENUES = {
     "arXiv": r"arXiv:\d{4}\.\d+",
 }
 YEAR = re.compile(r"(?<![\d.])(?:19[89]|20[0-4])\d(?![\d.]\d)")
+SHORT_YEAR = re.compile(r"[A-Z]{2}\s?[-’']([0-4]\d)\b")
 IMPRINT_HEAD, IMPRINT_FOOT = 0.1, 0.8
 """A venue is printed above or below these shares of the first page's height; in between it is merely cited."""
 
@@ -53,19 +55,19 @@ def find_title(layout: Layout) -> str:
     figures = [region.box for region in layout.regions if region.page is page]
     # Elsevier prints the journal's name larger than the title, in a banner that ends with its address.
     banner = max((line.baseline for line in page.lines if "journal homepage" in line.text), default=0)
-    lines = [line for line in page.lines if line.baseline > banner and _could_be_title(line, page, figures)]
-    if not lines:
+    lines = sorted(page.lines, key=lambda line: (round(line.baseline), line.box.x0))
+    candidates = [line for line in lines if line.baseline > banner and _could_be_title(line, page, figures)]
+    if not candidates:
         return ""
-    lines.sort(key=lambda line: (round(line.baseline), line.box.x0))
-    largest = max(line.size for line in lines)
-    first = next(line for line in lines if line.size > 0.97 * largest)
-    title = [first]
-    # Small capitals and a subtitle are a little smaller; authors are smaller still, or further down.
-    for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.box.x0)):
-        step = line.baseline - title[-1].baseline
-        follows = 0.3 * largest < step < 1.9 * largest or (abs(step) < 1 and line.box.x0 > title[-1].box.x0)
-        if line.level and follows and line.size > 0.93 * largest and not NOT_A_TITLE.search(line.text):
-            title.append(line)
+    title = [max(candidates, key=lambda line: round(line.size, 1))]
+    size = title[0].size
+    for line in lines:
+        if line.level and line.size > SAME_TYPE * size and not NOT_A_TITLE.search(line.text):
+            step = (line.baseline - title[-1].baseline) / size
+            if 0.3 < step < WIDEST_TITLE_PITCH or (abs(step) < 0.1 and line.box.x0 > title[-1].box.x0):
+                title.append(line)
+            elif -WIDEST_TITLE_PITCH < (line.baseline - title[0].baseline) / size < -0.3:
+                title.insert(0, line)
     return layout.vocabulary.join(line.text for line in title).strip(FOOTNOTE_MARKS)
 
 
@@ -86,10 +88,15 @@ def find_venue(page: Page, subject: str) -> tuple[str, int | None]:
     for venue, pattern in VENUES.items():
         for index, text in enumerate([*printed, subject]):
             if re.search(rf"\b(?:{pattern})", text, re.IGNORECASE if " " in pattern else 0):
-                year = YEAR.search(text) or YEAR.search(" ".join(printed[max(index - 1, 0) : index + 2]))
-                short_year = re.search(rf"{venue}\s?[-’'](\d\d)\b", " ".join([*printed, subject]))
-                return venue, int(year[0]) if year else 2000 + int(short_year[1]) if short_year else None
+                return venue, _year(" ".join([text, *printed[max(index - 1, 0) : index + 2]]))
     return "", None
+
+
+def _year(imprint: str) -> int | None:
+    if year := YEAR.search(imprint):
+        return int(year[0])
+    short = SHORT_YEAR.search(imprint)
+    return 2000 + int(short[1]) if short else None
 
 
 def _is_imprint(line: Line, body_size: float) -> bool:

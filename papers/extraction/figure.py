@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from papers.extraction.claims import Sentence, rank_claims, split_sentences
+from papers.extraction.claims import rank_claims
+from papers.extraction.mentions import Sentence, split_sentences
 from papers.extraction.methods import Methods
 from papers.extraction.passages import Passage
 from papers.proposals import ClaimProposal, PanelProposal, Role

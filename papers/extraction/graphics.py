@@ -22,7 +22,6 @@ RULE_THICKNESS, SHORTEST_RULE = 2.5, 20
 
 class Picture(NamedTuple):
     box: Rect
-    """The part that its clipping leaves visible."""
     pixels: int
 
 
@@ -42,11 +41,11 @@ def read_graphics(source: pymupdf.Page, turn: pymupdf.Matrix) -> Graphics:
     return Graphics(*([box for box in boxes if box.area < largest] for boxes in (pictures, _read_marks(source, turn))))
 
 
-def read_pictures(source: pymupdf.Page, turn: pymupdf.Matrix) -> list[Picture]:
+def read_pictures(source: pymupdf.Page, turn: pymupdf.Matrix, *, clipped: bool = True) -> list[Picture]:
     frame = Rect(*(source.rect * turn))
     pictures = []
     # Of PyMuPDF's lists of images, only this one honours clipping without decoding them.
-    blocks = text_page(source, turn, TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES).extractBLOCKS()
+    blocks = text_page(source, turn, (TEXT_FLAGS if clipped else 0) | pymupdf.TEXT_PRESERVE_IMAGES).extractBLOCKS()
     for *corners, description, _, kind in blocks:
         if kind == IMAGE_BLOCK and (box := Rect(*corners).clipped(frame)).area:
             pictures.append(Picture(box, math.prod(map(int, re.findall(r"(?:width|height): (\d+)", description)))))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pymupdf
@@ -18,6 +18,7 @@ STRAIGHT = 0.99
 """The cosine within which a line counts as level."""
 WIDEST_SPACE = 1.3
 """In ems: a justified line is never looser, so a wider gap parts two columns or two labels."""
+FEWEST_LINE_NUMBERS = 5
 CAPTION_VOTE = 300
 """In letters. A landscape figure may have little text but its caption, against the upright running head."""
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufffd-\uffff]")
@@ -30,6 +31,7 @@ class Line:
     box: Rect
     size: float
     baseline: float
+    font: str
     bold: bool
     level: bool
     """False for text that is rotated."""
@@ -60,7 +62,7 @@ def read_page(source: pymupdf.Page) -> Page:
         corner = (source.rect * turn).top_left
         turn *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
         raw_lines = text_lines(source, turn)
-    lines = _join_fragments([line for raw in raw_lines if (line := _line(raw))])
+    lines = _join_fragments(_without_line_numbers([line for raw in raw_lines if (line := _line(raw))]))
     return Page(source.number + 1, Rect(*(source.rect * turn)), turn, lines)
 
 
@@ -107,7 +109,17 @@ def _line(raw: dict[str, Any]) -> Line | None:
     box = Rect(*raw["bbox"])
     if level:
         box = Rect(box.x0, baseline - ASCENT * size, box.x1, baseline + DESCENT * size)
-    return Line(text, box, size, baseline, all(map(_is_bold, spans)), level)
+    return Line(text, box, size, baseline, main["font"], all(map(_is_bold, spans)), level)
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    """Those in the margins of a submission, which would come between the lines of every paragraph."""
+    words = [line.box for line in lines if line.level and not line.text.isdigit()]
+    if not words:
+        return lines
+    text = hull(words)
+    kept = [line for line in lines if not (line.text.isdigit() and line.box.overlap_x(text) < 0)]
+    return kept if len(lines) - len(kept) >= FEWEST_LINE_NUMBERS else lines
 
 
 def _join_fragments(fragments: list[Line]) -> list[Line]:
@@ -133,4 +145,4 @@ def _whole_line(run: list[Line]) -> Line:
     main = max(run, key=lambda line: len(line.text))
     extent = hull(line.box for line in run)
     box = Rect(extent.x0, main.box.y0, extent.x1, main.box.y1)
-    return Line(" ".join(line.text for line in run), box, main.size, main.baseline, main.bold, level=True)
+    return replace(main, text=" ".join(line.text for line in run), box=box)

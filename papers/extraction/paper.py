@@ -6,14 +6,19 @@ from pathlib import Path
 import pymupdf
 from msgspec.structs import replace
 
-from papers.extraction.claims import split_sentences
-from papers.extraction.comparison import THRESHOLD, caption_odds, comparison_score, is_qualitative
+from papers.extraction.comparison import (
+    THRESHOLD,
+    comparison_score,
+    describes_diagram,
+    describes_qualitative_comparison,
+)
 from papers.extraction.details import find_abstract, find_title, find_venue
 from papers.extraction.document import open_pdf
 from papers.extraction.figure import PaperText, propose_claims
 from papers.extraction.geometry import Rect
 from papers.extraction.graphics import read_graphics
 from papers.extraction.layout import CaptionedRegion, Layout, read_layout
+from papers.extraction.mentions import split_sentences
 from papers.extraction.methods import OURS, find_methods
 from papers.extraction.page import Page, printable
 from papers.extraction.panels.canvas import Canvas
@@ -27,8 +32,8 @@ from papers.task_types import suggest_task_type
 from taxonomy.codebook import Codebook
 
 OPENING_PAGES = 2
-DIAGRAM_ODDS = -1.5
-"""A figure whose caption gives lower odds of a comparison is not searched for panels, unless it says "Ours"."""
+IN_FIGURE = 0.3
+MAIN_PICTURE = 0.3
 
 
 def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
@@ -37,7 +42,7 @@ def extract_paper(path: Path, codebook: Codebook) -> FoundPaper:
         layout = read_layout(document)
         text = _paper_text(layout)
         figures = [_figure(document[region.page.number - 1], region, text, codebook) for region in layout.regions]
-        venue, year = find_venue(layout.pages[0], document.metadata["subject"])
+        venue, year = find_venue(layout.pages[0], (document.metadata or {}).get("subject", ""))
     sizes = [page.displayed(page.box).rounded()[2:] for page in layout.pages]
     passages = [_found_passage(passage) for passage in layout.passages]
     task_type = suggest_task_type(text.title, find_abstract(layout))
@@ -72,10 +77,11 @@ def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, code
     pictures = _pictures_in(box, region.pictures)
     names_ours = any(OURS.search(line.text) for line in page.lines if box.holds_middle_of(line.box))
     found = Panels()
-    if is_qualitative(caption) or (pictures and (names_ours or caption_odds(caption) > DIAGRAM_ODDS)):
+    # Pure vector art is a chart or a diagram unless its caption says otherwise.
+    if describes_qualitative_comparison(caption) or (pictures and (names_ours or not describes_diagram(caption))):
         canvas = _canvas(source, page, box, pictures)
         found, box = propose_panels(canvas, caption, text.methods), canvas.printed_box
-    elif any(picture.area > box.area / 3 for picture in pictures):
+    elif any(picture.area > MAIN_PICTURE * box.area for picture in pictures):
         # A bitmap's blank margin is no part of the figure.
         box = _canvas(source, page, box, pictures).printed_box
     claims, best_claim = propose_claims(region.number, region.caption, found.proposals, text, codebook)
@@ -85,7 +91,7 @@ def _figure(source: pymupdf.Page, region: CaptionedRegion, text: PaperText, code
 
 
 def _pictures_in(box: Rect, pictures: list[Rect]) -> list[Rect]:
-    return [picture for picture in pictures if picture.share_in(box) > 0.3 or box.share_in(picture) > 0.5]
+    return [picture for picture in pictures if max(picture.share_in(box), box.share_in(picture)) > IN_FIGURE]
 
 
 def _canvas(source: pymupdf.Page, page: Page, box: Rect, pictures: list[Rect]) -> Canvas:

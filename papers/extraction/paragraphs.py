@@ -141,7 +141,9 @@ def _is_heading(paragraph: Paragraph, typography: Typography) -> bool:
 def _is_prose(paragraph: Paragraph, typography: Typography) -> bool:
     words, lines = paragraph.text.split(), paragraph.lines
     full_lines = sum(map(typography.fills_column, lines))
-    if sum(word[:2].isalpha() and word.islower() for word in words) < LOWER_CASE_SHARE * len(words):
+    lower_case = sum(word[:2].isalpha() and word.islower() for word in words)
+    # A prompt or a note inside a figure is seldom set in the paper's own typeface.
+    if lower_case < LOWER_CASE_SHARE * len(words) or all(line.font != typography.font for line in lines):
         return full_lines >= 2
     if typography.is_body_size(paragraph.size):
         beside_a_figure = len(lines) >= 4 and len(words) >= 4 * len(lines)

@@ -24,6 +24,7 @@ PAGE_LONGEST_SIDE = 2400
 PAGE_JPEG_QUALITY = 80
 FIGURE_LEAST_DPI = 200
 FIGURE_LONGEST_SIDE = 4000
+MAIN_PICTURE = 0.2
 VISIBLE_DIFFERENCE = 24
 FEWEST_CHANGED_PIXELS = 12
 PICTURE_EDGE = 1.0
@@ -44,10 +45,9 @@ def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[Figure
     with open_pdf(path) as document:
         for number, corners in places:
             page, box = document[number - 1], Rect(*corners)
-            pictures = [picture for picture in read_pictures(page, pymupdf.Identity) if picture.box.gap(box) < 0]
-            scale = min(
-                max(_native_scale(pictures), FIGURE_LEAST_DPI / POINTS_PER_INCH), FIGURE_LONGEST_SIDE / box.long_side
-            )
+            pictures = _pictures_under(page, box, clipped=True)
+            wanted = max(_native_scale(_pictures_under(page, box, clipped=False)), FIGURE_LEAST_DPI / POINTS_PER_INCH)
+            scale = min(wanted, FIGURE_LONGEST_SIDE / box.long_side)
             printed = render_box(page, box, scale)
             clean = _render_pictures_only(page, box, scale) if pictures else printed
             marked = _differ_over(pictures, box, printed, clean)
@@ -73,10 +73,14 @@ def render_box(page: pymupdf.Page, box: Rect, scale: float, turn: pymupdf.Matrix
     return np.frombuffer(pymupdf.Pixmap("raw", pixmap).samples, np.uint8).reshape(height, width, 3)
 
 
+def _pictures_under(page: pymupdf.Page, box: Rect, *, clipped: bool) -> list[Picture]:
+    return [picture for picture in read_pictures(page, pymupdf.Identity, clipped=clipped) if picture.box.gap(box) < 0]
+
+
 def _native_scale(pictures: list[Picture]) -> float:
     """Pixels to the point in the sharpest of the main pictures; icons and colour bars do not count."""
     largest = max((picture.box.area for picture in pictures), default=0)
-    return max((math.sqrt(p.pixels / p.box.area) for p in pictures if p.box.area > largest / 5), default=0)
+    return max((math.sqrt(p.pixels / p.box.area) for p in pictures if p.box.area > MAIN_PICTURE * largest), default=0)
 
 
 def _render_pictures_only(page: pymupdf.Page, box: Rect, scale: float) -> Pixels:

@@ -32,7 +32,8 @@ def _table_below(caption: Rect, rules: list[Rect], cells: list[Rect], stops: lis
         return [box for box in boxes if box.mid_y > caption.y1 and box.overlap_x(caption) > 0]
 
     limit = min((stop.y0 for stop in below(stops)), default=float("inf"))
-    reach, taken = caption.y1 + CAPTION_GAP, []
+    reach = caption.y1 + CAPTION_GAP
+    taken: list[Rect] = []
     for box in sorted(below(rules + cells), key=lambda box: box.y0):
         if box.y0 > reach or box.mid_y > limit:
             break

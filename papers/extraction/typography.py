@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 from papers.extraction.captions import starts_caption
 from papers.extraction.page import Line, Page
@@ -17,11 +18,16 @@ FEWEST_SAMPLE_PAGES = 6
 RUNNING_MARGIN = 0.16
 """Running heads and page numbers lie within this share of the page's height from its top or foot."""
 RUNNING_SHARE = 0.3
+COLUMN_SHARE = 0.065
+"""Of the lines of prose, the least that start at the edge of a column."""
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
 class Typography:
     size: float
+    font: str
     pitch: float
     column_width: float
     column_starts: frozenset[int]
@@ -47,24 +53,31 @@ def measure_typography(pages: list[Page]) -> Typography:
     sizes = Counter(
         round(line.size, 1) for page in sample for line in page.lines if len(line.text) > PROSE_LINE_LETTERS
     )
-    size = max(sizes, key=sizes.__getitem__, default=USUAL_SIZE)
+    size = _commonest(sizes, USUAL_SIZE)
     widths: Counter[int] = Counter()
     starts: Counter[int] = Counter()
     pitches: Counter[float] = Counter()
+    fonts: Counter[str] = Counter()
     for page in pages:
         for line, following in pairwise(page.lines):
             step = following.baseline - line.baseline
             if len(line.text) > PROSE_LINE_LETTERS and abs(line.size - size) < 0.5 and size <= step < 3 * size:
                 widths[round(line.box.width / 4) * 4] += 1
                 starts[round(line.box.x0)] += 1
+                fonts[line.font] += 1
                 pitches[round(step, 1)] += 1
     return Typography(
         size,
-        pitch=max(pitches, key=pitches.__getitem__, default=USUAL_PITCH * size),
-        column_width=max(widths, key=widths.__getitem__, default=pages[0].box.width),
-        column_starts=frozenset(start for start, count in starts.items() if count > starts.total() / 15),
+        font=_commonest(fonts, ""),
+        pitch=_commonest(pitches, USUAL_PITCH * size),
+        column_width=_commonest(widths, round(pages[0].box.width)),
+        column_starts=frozenset(start for start, count in starts.items() if count > COLUMN_SHARE * starts.total()),
         running=_running_lines(pages),
     )
+
+
+def _commonest(counts: Counter[Value], default: Value) -> Value:
+    return max(counts, key=counts.__getitem__, default=default)
 
 
 def _in_margin(line: Line, page: Page) -> bool:

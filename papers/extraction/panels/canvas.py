@@ -27,7 +27,7 @@ PALE_LEVEL = 220
 TINT_LEVEL, TINT_NOISE, TINTED_RIM = 200, 5, 0.9
 
 
-def blots(mask: Mask) -> list[tuple[int, int, int, int]]:
+def blots(mask: cv2.typing.MatLike) -> list[tuple[int, int, int, int]]:
     """The left, top, width and height of each connected patch, in pixels."""
     contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outer = (contour for index, contour in enumerate(contours) if nesting[0, index, 3] < 0)
@@ -93,6 +93,11 @@ class Canvas:
         x, y, scale = self.box.x0, self.box.y0, self.scale
         rows = slice(max(round((box.y0 - y) * scale), 0), max(round((box.y1 - y) * scale), 0))
         return rows, slice(max(round((box.x0 - x) * scale), 0), max(round((box.x1 - x) * scale), 0))
+
+    def facing(self, box: Rect, *, side_by_side: bool) -> Pixels:
+        """The pixels in a box, turned so that the cuts in question run from top to bottom."""
+        pixels = self.pixels[self.window(box)]
+        return pixels if side_by_side else pixels.swapaxes(0, 1)
 
     def from_pixels(self, x: int, y: int, width: int, height: int) -> Rect:
         left, top = self.box.x0 + x / self.scale, self.box.y0 + y / self.scale

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from papers.extraction.geometry import Rect, hull
-from papers.extraction.methods import bare
+from papers.extraction.label_text import bare
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.likeness import Likeness
 

@@ -14,7 +14,10 @@ LOWEST_LETTER, TALLEST_LETTER = 2.5, 24.0
 LETTER_SPACE = 3.5
 WORD_SPACE = 0.8
 """In heights of the lettering."""
-THINNEST_PICTURE = 4.5
+THINNEST_PICTURE, LONGEST_BLUR = 4.5, 18
+"""A solid patch thicker than the first and longer than the second is no blurred word."""
+THICKEST_RULE = 4
+"""In pixels."""
 STROKE_LEVEL, BODY_LEVEL = 205, 230
 """Darker than the halo that JPEG leaves round letters, which would tie them to the tile beside them."""
 DARK_LEVEL = 170
@@ -64,19 +67,17 @@ def find_lettering(canvas: Canvas, ink: Mask) -> list[Strip]:
 def _letter_blots(canvas: Canvas, ink: Mask) -> Mask:
     tallest = TALLEST_LETTER * canvas.scale
     side = round(THINNEST_PICTURE * canvas.scale) | 1
-    strokes = cv2.bitwise_and(ink, canvas.darker_than(STROKE_LEVEL))
-    bodies = cv2.morphologyEx(
-        cv2.bitwise_and(ink, canvas.darker_than(BODY_LEVEL)), cv2.MORPH_OPEN, np.ones((side, side), np.uint8)
-    )
+    strokes = ink & canvas.darker_than(STROKE_LEVEL)
+    bodies = cv2.morphologyEx(ink & canvas.darker_than(BODY_LEVEL), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
     for x, y, width, height in blots(bodies):
         window = np.s_[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
-        if max(width, height) > tallest * 0.75 or strokes[window].mean() > MOST_DARK:
+        if max(width, height) > LONGEST_BLUR * canvas.scale or strokes[window].mean() > MOST_DARK:
             strokes[window] = 0
     # What is left of any size is line art. Blurred letters run together, so only the shorter side tells.
     contours = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     for contour in contours:
         width, height = cv2.boundingRect(contour)[2:]
-        if min(width, height) > tallest or (min(width, height) < 4 and max(width, height) > tallest):
+        if min(width, height) > tallest or (min(width, height) < THICKEST_RULE and max(width, height) > tallest):
             cv2.floodFill(strokes, None, contour[0, 0].tolist(), 0, flags=8)
     return strokes
 

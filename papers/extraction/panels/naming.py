@@ -11,18 +11,21 @@ from statistics import fmean
 from string import ascii_lowercase
 
 from papers.extraction.geometry import Rect
-from papers.extraction.methods import Methods, bare, split_label
+from papers.extraction.label_text import bare, split_label
+from papers.extraction.methods import GROUND_TRUTH, METHOD_LIKE, NO_METHOD, Methods
 from papers.extraction.panels.caption_keys import keyed_names, listed_names
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.labels import Label
 from papers.proposals import Role
 
 GIVENS = (Role.INPUT, Role.REFERENCE)
-METHOD_LIKE, PROMPT_LIKE = 0.5, 0.1
+PLAINLY_GIVEN = re.compile(r"^inputs?\b(?! view)|^(?:source|reference|original)(?: images?)?$", re.IGNORECASE)
 OWN_LABEL_GAP = 12
+DETAIL_AREA = 0.6
 CONVINCING = 0.75
 """A reading that scores less than this leaves room for OCR to find a better one."""
-DISTANCE_PENALTY = 0.004
+COVERAGE_WEIGHT, ONE_NAME_WEIGHT = 0.6, 0.3
+DISTANCE_PENALTY, FARTHEST = 0.004, 30
 """For each point between a label and its nearest tile."""
 CAPTION_BONUS = 0.2
 EXPLAINED_BONUS = 0.3
@@ -68,12 +71,15 @@ def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Me
     by_row = replace(best([reading(found) for found in _by_heads(tiles, beside, Rect.transposed)]), across=False)
     overlaid = reading([_on_tile(tile, on_tiles) for tile in tiles])
     winner = best([by_column, by_row, overlaid, *_by_caption(tiles, caption, keyed, methods)])
-    if all(methods.likelihood(name) < PROMPT_LIKE for name in winner.names):
+    if all(methods.likelihood(name) == NO_METHOD for name in winner.names):
         winner = replace(winner, names=[""] * len(tiles))
     crossing = by_row if winner.across else by_column
     spare = [name for name in names if name.text not in winner.names and methods.role(name.text) in GIVENS]
     others = [_own_label(tile, tiles, spare) or text for tile, text in zip(tiles, crossing.names, strict=True)]
-    return replace(winner, names=[_or_given(*pair, methods) for pair in zip(winner.names, others, strict=True)])
+    named = [_or_given(*pair, methods) for pair in zip(winner.names, others, strict=True)]
+    return replace(
+        winner, names=[name or _host_name(tile, tiles, named) for tile, name in zip(tiles, named, strict=True)]
+    )
 
 
 def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
@@ -157,9 +163,11 @@ def _score(found: list[Name | None], tiles: list[Rect], everything: list[Name]) 
         max(min(tile.gap(name.box) for tile, its in zip(tiles, found, strict=True) if its == name), 0) for name in used
     )
     bonus = EXPLAINED_BONUS * explained + OWN_BONUS * any(name.own for name in used)
-    variety = 1.0 if len({bare(name.text) for name in used}) > 1 else 0.3
+    variety = 1.0 if len({bare(name.text) for name in used}) > 1 else ONE_NAME_WEIGHT
     likelihood = fmean(name.likelihood for name in used)
-    return variety * (likelihood * (0.4 + 0.6 * coverage) + bonus) - DISTANCE_PENALTY * min(distance, 30)
+    return variety * (likelihood * (1 - COVERAGE_WEIGHT * (1 - coverage)) + bonus) - DISTANCE_PENALTY * min(
+        distance, FARTHEST
+    )
 
 
 def _by_caption(tiles: list[Rect], caption: str, keyed: dict[str, str], methods: Methods) -> Iterator[Reading]:
@@ -187,9 +195,22 @@ def _own_label(tile: Rect, tiles: list[Rect], names: list[Name]) -> str:
     return next((name.text for name in near if min(tiles, key=name.box.gap) == tile), "")
 
 
+def _host_name(tile: Rect, tiles: list[Rect], names: list[str]) -> str:
+    """A detail without a label of its own takes that of the large tile which it follows."""
+    hosts = [
+        (host.gap(tile), name)
+        for host, name in zip(tiles, names, strict=True)
+        if tile.area < DETAIL_AREA * host.area
+        and host.gap(tile) < OWN_LABEL_GAP
+        and host.x0 < tile.mid_x
+        and host.y0 < tile.mid_y
+    ]
+    return min(hosts)[1] if hosts else ""
+
+
 def _or_given(name: str, other: str, methods: Methods) -> str:
     """An input or a reference often stands apart from the methods, with its label on the other axis."""
     if methods.role(other) not in GIVENS or methods.likelihood(other) < METHOD_LIKE:
         return name
-    explicit = methods.role(other) is Role.REFERENCE or re.search("input|source", other, re.IGNORECASE)
+    explicit = GROUND_TRUTH.search(other) or PLAINLY_GIVEN.search(other)
     return other if not name or (explicit and methods.role(name) not in GIVENS) else name

@@ -58,8 +58,7 @@ def _join_slices(boxes: list[Rect], canvas: Canvas, *, stacked: bool) -> list[Re
 def _runs_on(canvas: Canvas, lower: Rect, *, stacked: bool) -> bool:
     """Whether the pixels on the two sides of a picture's top edge are far more alike than chance would make them."""
     edge = Rect(lower.x0 + 2, lower.y0 - 1.5, lower.x1 - 2, lower.y0 + 1.5).transposed_if(not stacked)
-    pixels = canvas.pixels[canvas.window(edge)]
-    pixels = pixels if stacked else pixels.swapaxes(0, 1)
+    pixels = canvas.facing(edge, side_by_side=stacked)
     if min(pixels.shape[:2]) < 4:
         return False
     middle = len(pixels) // 2

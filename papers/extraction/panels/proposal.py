@@ -1,13 +1,12 @@
 """A figure's panels, with their methods, roles and examples."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from papers.extraction.geometry import Rect
-from papers.extraction.methods import ABLATED, GROUND_TRUTH, Methods
-from papers.extraction.panels.canvas import Canvas
+from papers.extraction.methods import Methods
+from papers.extraction.panels.canvas import Canvas, Word
 from papers.extraction.panels.examples import examples_run_across, find_examples
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.labels import build_labels
@@ -15,10 +14,13 @@ from papers.extraction.panels.lettering import Strip
 from papers.extraction.panels.likeness import Likeness
 from papers.extraction.panels.naming import CONVINCING, name_tiles
 from papers.extraction.panels.ocr import read_strips
+from papers.extraction.panels.roles import find_roles
 from papers.extraction.panels.tiles import find_tiles
-from papers.proposals import PanelProposal, Role
+from papers.extraction.spelling import Spelling
+from papers.proposals import PanelProposal
 
 MOST_PANELS = 400
+LENGTH_COST = 0.1
 OCR_COVER = 0.25
 """A figure whose tiles cover less of it is a diagram, and not worth reading."""
 
@@ -42,47 +44,20 @@ def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> Panels:
     ink = sum(np.count_nonzero(canvas.ink[canvas.window(tile)]) for tile in tiles) / canvas.ink.size
     reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
     if strips and len(tiles) > 1 and cover > OCR_COVER and reading.score < CONVINCING:
-        read = read_strips(canvas, sorted(strips, key=lambda strip: _reading_cost(strip, tiles)))
-        read = [[replace(word, text=methods.respell(word.text)) for word in line] for line in read]
-        reading = name_tiles(tiles, build_labels(canvas.lines + read, tiles), caption, methods)
+        lines = canvas.lines + _read_lettering(canvas, strips, tiles, methods.spelling)
+        reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
     likeness = Likeness(canvas, tiles)
     across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
     groups, details = find_examples(tiles, reading.names, likeness, caption, across=across)
-    roles = _roles(reading.names, methods)
-    proposals = [
-        PanelProposal(tile, name, roles[name], group, zoom=index in details)
-        for index, (tile, name, group) in enumerate(zip(tiles, reading.names, groups, strict=True))
-    ]
-    _mark_overviews(proposals, methods)
-    return Panels(proposals, cover, float(ink))
+    roles = find_roles(reading.names, groups, details, methods)
+    panels = enumerate(zip(tiles, reading.names, roles, groups, strict=True))
+    return Panels([PanelProposal(*panel, zoom=index in details) for index, panel in panels], cover, float(ink))
 
 
-def _mark_overviews(panels: list[PanelProposal], methods: Methods) -> None:
-    """The one whole picture beside each method's crop of it bears the picture's name, not a method's."""
-    wholes = Counter(panel.group for panel in panels if not panel.zoom)
-    cropped = {panel.group for panel in panels if panel.zoom}
-    for panel in panels:
-        alone = not panel.zoom and wholes[panel.group] == 1 and panel.group in cropped
-        if alone and panel.role in (Role.BASELINE, Role.OTHER) and not methods.is_cited(panel.label):
-            panel.role = Role.REFERENCE if panel.label else Role.INPUT
+def _read_lettering(canvas: Canvas, strips: list[Strip], tiles: list[Rect], spelling: Spelling) -> list[list[Word]]:
+    def cost(strip: Strip) -> float:
+        """Short strips next to a tile are read first; long ones are prompts or legends."""
+        return min(map(strip.box.gap, tiles)) / strip.box.short_side + LENGTH_COST * strip.length
 
-
-def _reading_cost(strip: Strip, tiles: list[Rect]) -> float:
-    """Short strips next to a tile are read first; long ones are prompts or legends."""
-    return min(map(strip.box.gap, tiles)) / strip.box.short_side + strip.length / 10
-
-
-def _roles(names: list[str], methods: Methods) -> dict[str, Role]:
-    roles = {name: methods.role(name) for name in names}
-    # Beside a ground truth, a "reference" is something that the methods were given, and "Clear" is a method.
-    if any(map(GROUND_TRUTH.search, roles)):
-        for name, role in roles.items():
-            if role is Role.REFERENCE and not GROUND_TRUTH.search(name):
-                roles[name] = Role.BASELINE if methods.is_cited(name) else Role.INPUT if "ref" in name.lower() else role
-    compared = [name for name, role in roles.items() if role is Role.BASELINE]
-    # Authors put their own method last, and do not cite it.
-    if Role.PROPOSED not in roles.values() and len(compared) > 1:
-        last = compared[-1]
-        if methods.likelihood(last) > 0.5 and not ABLATED.search(last) and not methods.is_cited(last):
-            roles[last] = Role.PROPOSED
-    return roles
+    lines = read_strips(canvas, sorted(strips, key=cost))
+    return [[replace(word, text=spelling.correct(word.text)) for word in line] for line in lines]

@@ -1,5 +1,7 @@
 """The boxes of a figure's panels."""
 
+from bisect import bisect
+from itertools import accumulate
 from statistics import median
 
 import numpy as np
@@ -15,10 +17,11 @@ from papers.extraction.panels.touching import part_touching
 FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
 """A picture this much longer than it is wide may be a whole row or column of objects."""
-HALO = 2.0
+HALO, THICKEST_BAR = 2.0, 11
+"""In points."""
 PAPER_SHARE = 0.25
 ONE_OBJECT = 1.15
-THICKEST_BAR = 11
+"""Parts are joined up to this multiple of the usual object's size."""
 MOSTLY, SCRAP_SHARE = 0.8, 0.2
 SPECK_SHARE = 0.04
 """A tile with less than this share of the usual area is an icon or a legend's swatch."""
@@ -91,7 +94,10 @@ def _without_furniture(cutter: Cutter, tiles: list[Rect]) -> list[Rect]:
     """Drops colour bars, icons, swatches, and among photographs the scraps of frames and text."""
     if not tiles:
         return []
-    large = sorted(tiles, key=lambda tile: -tile.area)[: max(len(tiles) // 2, 1)]
+    # The tiles that make up most of the area, however many scraps lie round them.
+    by_area = sorted(tiles, key=lambda tile: -tile.area)
+    areas = list(accumulate(tile.area for tile in by_area))
+    large = by_area[: bisect(areas, MOSTLY * areas[-1]) + 1]
     usual_area, usual_side = median(tile.area for tile in large), median(tile.short_side for tile in large)
     among_photographs = sum(map(cutter.is_solid, large)) > MOSTLY * len(large)
 

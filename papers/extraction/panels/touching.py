@@ -20,21 +20,22 @@ from papers.extraction.panels.seams import (
     seam_strength,
     strongest_near,
 )
-from papers.extraction.render import Pixels
 
 MOST_ROUNDS = 4
 SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
-FEWEST_PEERS, ELONGATED = 3, 1.3
-DARK_ASPECT = 1.8
-CLUMP_AREA = 1.7
 SAME_SIZE = 0.05
-FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
-HEAD_GAP, TALLEST_HEAD = 14, 20
+FEWEST_PEERS = 3
+ELONGATED, ELONGATED_ON_BLACK = 1.3, 1.8
+CLUMP_AREA, SMALLEST_GUIDE = 1.7, 0.125
+HEAD_GAP, TALLEST_HEAD, NARROWEST_COLUMN = 14, 20, 16
 """In points."""
-NARROWEST_COLUMN = 16
 NARROWEST_SHAPE = 0.6
 """Width over height, for the parts of a small piece."""
 TILE_OFF_CENTRE, OBJECT_OFF_CENTRE = 0.18, 0.3
+"""How far a label may be from the middle of its part, in widths of a part."""
+TILE_SLACK, OBJECT_SLACK = 0.04, 0.35
+"""How far a cut may move from its even place, likewise."""
+FAINT_SEAM, NEARLY_BLANK = 0.35, 0.9
 MOST_WITH_DETAILS = 64
 """In a denser figure, magnified strips are too small to judge alone, and stay with their pictures."""
 
@@ -45,7 +46,9 @@ Cut = tuple[bool, list[float]]
 def part_touching(cutter: Cutter, pieces: list[Rect], heads: list[Rect]) -> list[Rect]:
     finished: list[Rect] = []
     for _ in range(MOST_ROUNDS):
-        total, parts, uncut = len(finished) + len(pieces), [], []
+        total = len(finished) + len(pieces)
+        parts: list[Rect] = []
+        uncut: list[Rect] = []
         objects = [piece for piece in pieces if not cutter.is_solid(piece)]
         for piece in pieces:
             guides = heads + _smaller_objects(piece, objects) if piece in objects else heads
@@ -66,25 +69,19 @@ def _smaller_objects(piece: Rect, objects: list[Rect]) -> list[Rect]:
     """Objects that stand apart in the next row or column show where an oversized clump should part."""
     if piece.area < CLUMP_AREA * median(other.area for other in objects):
         return []
-    return [other for other in objects if piece.area / 8 < other.area < piece.area]
+    return [other for other in objects if SMALLEST_GUIDE * piece.area < other.area < piece.area]
 
 
 def _apply(cutter: Cutter, piece: Rect, cut: Cut) -> list[Rect]:
     side_by_side, seams = cut
-    end = _facing(cutter.canvas.pixels, cutter, piece, side_by_side=side_by_side).shape[1]
+    end = cutter.canvas.facing(piece, side_by_side=side_by_side).shape[1]
     edges = [round(share * end) for share in (0, *seams, 1)]
     bands = (cutter.canvas.band(piece, *span, side_by_side=side_by_side) for span in pairwise(edges))
     return [tile for band in bands for tile in cutter.cut(band, objects=not cutter.is_solid(piece))]
 
 
-def _facing(image: Pixels, cutter: Cutter, piece: Rect, *, side_by_side: bool) -> Pixels:
-    """A piece of the image, turned so that the cuts in question run from top to bottom."""
-    part = image[cutter.canvas.window(piece)]
-    return part if side_by_side else part.swapaxes(0, 1)
-
-
 def _strength(cutter: Cutter, piece: Rect, *, side_by_side: bool) -> Profile:
-    pixels = _facing(cutter.canvas.pixels, cutter, piece, side_by_side=side_by_side)
+    pixels = cutter.canvas.facing(piece, side_by_side=side_by_side)
     return seam_strength(np.ascontiguousarray(pixels[:: max(len(pixels) // SAMPLED_ROWS, 1)]))
 
 
@@ -123,9 +120,9 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
 def _by_dark_ground(cutter: Cutter, peers: list[Rect]) -> Cut | None:
     """Only a piece as long as most of the figure, or a mask of two objects would come apart."""
     for side_by_side in (True, False):
-        pixels = _facing(cutter.canvas.pixels, cutter, peers[0], side_by_side=side_by_side)
+        pixels = cutter.canvas.facing(peers[0], side_by_side=side_by_side)
         length, whole = pixels.shape[1], cutter.canvas.pixels.shape[1 if side_by_side else 0]
-        long = length > whole / 2 and (len(peers) == 1 or length > DARK_ASPECT * len(pixels))
+        long = length > whole / 2 and (len(peers) == 1 or length > ELONGATED_ON_BLACK * len(pixels))
         if long and (gaps := even_gaps(pixels, round(NARROWEST_COLUMN * cutter.canvas.scale))):
             return side_by_side, [gap / length for gap in gaps]
     return None
@@ -161,10 +158,10 @@ def _even_cuts(cutter: Cutter, piece: Rect, parts: int, *, side_by_side: bool, t
     """Each is moved to the best seam or, between objects, the least ink. Unless trusted, the pixels must agree."""
     solid = cutter.is_solid(piece)
     if solid:
-        evidence, slack, needed = _strength(cutter, piece, side_by_side=side_by_side), 0.04, FAINT_SEAM
+        evidence, slack, needed = _strength(cutter, piece, side_by_side=side_by_side), TILE_SLACK, FAINT_SEAM
     else:
-        ink = _facing(cutter.ink, cutter, piece, side_by_side=side_by_side)
-        evidence, slack, needed = 1 - ink.mean(0, np.float32), 0.35, NEARLY_BLANK
+        ink = cutter.ink[cutter.canvas.window(piece)]
+        evidence, slack, needed = 1 - ink.mean(0 if side_by_side else 1, np.float32), OBJECT_SLACK, NEARLY_BLANK
     pitch = len(evidence) / parts
     seams = [strongest_near(evidence, part * pitch, slack * pitch) for part in range(1, parts)]
     agreed = np.median(evidence[seams]) > needed

@@ -184,3 +184,20 @@ def test_page_whose_rotation_makes_it_upright(paper: Paper) -> None:
     page.set_rotation(90)
 
     assert_figures(paper, {"Figure 1. A view.": IN_LEFT})
+
+
+def test_a_long_prompt_between_the_pictures_and_the_caption_is_part_of_the_figure(paper: Paper) -> None:
+    paper.picture(IN_LEFT).page.insert_textbox((60, 222, 280, 300), FILLER * 2, fontsize=10, fontname="helv")
+    [figure] = paper.caption(LEFT, 290, "Figure 1. A view.").extract().figures
+
+    assert_boxes([figure.box], [IN_LEFT._replace(y1=280)])
+
+
+def test_line_numbers_do_not_break_a_caption(paper: Paper) -> None:
+    lines = ["Figure 1. A caption in a submission, which", *["runs on over one more line and then"] * 4, "ends."]
+    paper.picture(IN_LEFT)
+    for number, line in enumerate(lines):
+        paper.page.insert_text((25, 235 + 11 * number), f"10{number}", fontsize=7)
+        paper.caption(LEFT, 226 + 11 * number, line)
+
+    assert_figures(paper, {" ".join(lines): IN_LEFT})

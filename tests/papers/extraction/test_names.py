@@ -180,3 +180,14 @@ def test_pictures_of_one_methods_results_are_no_comparison(paper: Paper) -> None
     paper.examples(rows).labels([over(box) for box in rows[0]], ["Input", "Output"])
 
     assert not paper.figure(cells(rows), "Figure 1. More examples of our edits.").comparison
+
+
+def test_details_beside_a_labelled_tile_take_its_name(paper: Paper) -> None:
+    mains = [Rect(60, 100, 160, 200).moved(160 * place, 0) for place in range(3)]
+    paper.examples([mains]).labels([under(box) for box in mains], ["NeRF", "Ours", "GT"])
+    for main in mains:
+        paper.examples(grid(2, 1, corner=(main.x1 + 2, main.y0), size=(49, 49), gap=2))
+    figure = paper.figure(mains)
+
+    assert (names(figure), groups(figure)) == (["NeRF"] * 3 + ["Ours"] * 3 + ["GT"] * 3, [1] * 9)
+    assert [panel.zoom for panel in figure.proposals.panels] == [False, True, True] * 3

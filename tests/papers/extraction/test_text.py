@@ -6,8 +6,9 @@ import pymupdf
 import pytest
 
 from papers.extraction.geometry import Rect
-from papers.extraction.methods import Methods, split_label
+from papers.extraction.label_text import split_label
 from papers.extraction.paper import propose_region
+from papers.extraction.spelling import Spelling
 from papers.task_types import TASK_TYPES, suggest_task_type
 from taxonomy.codebook import starter_codebook
 from tests.papers.extraction.typesetting import FILLER, METHODS, TITLE, WIDE, Paper, assert_boxes, grid, left_of, under
@@ -104,6 +105,7 @@ def test_a_region_drawn_by_hand_gets_panels_and_only_printed_claims(paper: Paper
         ("Li et al.", ("", "Li et al.")),
         ("SD 1.5", ("", "SD 1.5")),
         ("λ = 0.1", ("", "λ = 0.1")),
+        ("0.1 " * 60 + "epochs", ("", "0.1 " * 60 + "epochs")),
         ("31.20 / 0.912", ("", "")),
     ],
 )
@@ -112,9 +114,9 @@ def test_keys_and_scores_are_no_part_of_a_name(label: str, expected: tuple[str, 
 
 
 def test_ocr_takes_the_papers_spelling_of_lookalike_letters_only() -> None:
-    methods = Methods(text="We compare with SDXL and SwinIR-L.")
+    spelling = Spelling("We compare with SDXL and SwinIR-L.")
 
-    assert [methods.respell(word) for word in ("SDXI", "0urs", "SwinIR-S")] == ["SDXL", "Ours", "SwinIR-S"]
+    assert [spelling.correct(word) for word in ("SDXI", "0urs", "SwinIR-S")] == ["SDXL", "Ours", "SwinIR-S"]
 
 
 @pytest.mark.parametrize(
