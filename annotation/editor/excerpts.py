@@ -24,10 +24,10 @@ class Excerpts(msgspec.Struct):
 
 
 def offered_excerpts(figure: Figure, content: Content) -> Excerpts:
-    """The proposed claims, best first, and then the caption, which is often all that there is."""
+    """The proposed claims, best first. The caption follows, unless one of them already leads to it."""
     excerpts = [Excerpt(claim.text, claim.page, claim.box) for claim in figure.proposed.claims]
     passages = _passages_of(figure)
-    if figure.caption and figure.caption not in (excerpt.text for excerpt in excerpts):
+    if figure.caption and not any(excerpt.text in figure.caption for excerpt in excerpts):
         placed = next((passage for passage in passages if passage.text == figure.caption), None)
         excerpts.append(placed or Excerpt(figure.caption, figure.page, None, "The caption"))
     texts = [excerpt.text for excerpt in excerpts] + [claim.text for claim in content.claims]

@@ -143,7 +143,7 @@ def test_the_loupe_zooms_every_crop_alike_and_can_choose_the_winner(editor):
     crops = editor.page.locator(".ed-loupe figure > svg")
 
     shown = crops.evaluate_all("crops => crops.map((crop) => crop.getAttribute('viewBox').split(' ').map(Number))")
-    editor.button("Winner: OldNet").click()
+    editor.button("Make winner: OldNet").click()
 
     assert shown == [pytest.approx([62.5 + 55 * column, 72.5, 25, 25]) for column in range(6)]
     assert verdicts(editor.saved_content())[0][2:4] == ("OldNet", ["BlurNet [3]", "FineNet", "GrainNet"])

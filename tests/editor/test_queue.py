@@ -98,6 +98,10 @@ def test_the_next_figure_is_fetched_ahead_and_opens_without_loading_the_page(pag
     assert page.evaluate("window.samePage")
     assert Sheet.objects.get(figure=figure, figure__triage="other").skip_reason == "A map"
 
+    expect(page.locator("#save-state")).to_have_text("Saved")
+    page.go_back()
+    expect(page.locator("#notices")).to_contain_text("You skipped this figure: “A map”")
+
 
 def test_an_empty_queue_says_what_to_do_next(annotator, client_of):
     client = client_of(annotator)

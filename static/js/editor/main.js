@@ -75,6 +75,7 @@ for (const effect of [showMode, showDialog, followOpenRow, fetchQuestions, fetch
 new ResizeObserver(measureStage).observe(byId("stage"));
 listenToPointer(byId("stage"), byId("surface"));
 listenToKeys();
+addEventListener("popstate", () => location.reload());
 addEventListener("online", () => state.saver.flush());
 addEventListener("beforeunload", (event) => {
   if (state.saver.settled) return;

@@ -2,13 +2,14 @@
 
 import { askSheet } from "../api.js";
 import { keysOf } from "../content/parts.js";
+import { findTiles, readPixels } from "../figure/tiles.js";
 import { edit, endGesture } from "../history.js";
 import { draftsOf } from "../saving/drafts.js";
 import { Saver } from "../saving/sync.js";
 import { FRESH, set, state, tell } from "../store.js";
 import { chooseExamples, openPointsByKey } from "./points.js";
 
-/** @type {HTMLImageElement[]} Held so that the browser keeps them decoded. */
+/** @type {HTMLImageElement[]} Held so that the browser keeps them in memory. */
 let preloaded = [];
 
 /** @param {Sheet} sheet */
@@ -39,14 +40,18 @@ export function openSheet(sheet) {
   const first = returned ?? (sheet.editable ? undefined : state.content.points[0]);
   if (first) openPointsByKey([first.key]);
   else chooseExamples(keysOf(state.content.examples).slice(0, 1));
-  window.history.replaceState(null, "", sheet.urls.page);
   document.title = `${sheet.figure.label} · ${sheet.paper_title}`;
 }
 
-/** Called once the open figure is on screen, so that it never waits behind the next one. */
-export function preloadNextFigure() {
-  const fetched = state.sheet.upcoming_images.map((src) => Object.assign(new Image(), { src }));
-  preloaded = [...preloaded.slice(-2), ...fetched];
+/** Find the tiles, then fetch the next figure. Called once this one's image is there, so that it never waits. */
+export async function studyFigure() {
+  const { sheet } = state;
+  // Without the pixels the drawing tools still work, only unaided.
+  const pixels = await readPixels(sheet.figure).catch(() => null);
+  if (sheet !== state.sheet) return;
+  if (pixels) set({ pixels, tiles: findTiles(pixels) });
+  preloaded = sheet.upcoming_images.map((src) => Object.assign(new Image(), { src }));
+  await Promise.allSettled(preloaded.map((image) => image.decode()));
 }
 
 /** @param {State} state */
@@ -87,7 +92,8 @@ async function leave(path, body, outcome) {
   set({ leaving: Boolean(answer && !answer.next) });
   if (!saved) tell("Not yet: your edits have not reached the server.");
   else if (answer?.next) {
-    tell(`${outcome} This is the next figure.`);
+    tell(`${outcome} This is the next figure; Back returns to the last.`);
+    window.history.pushState(null, "", answer.next.urls.page);
     openSheet(answer.next);
   } else if (answer) location.assign(sheet.urls.queue);
   return Boolean(answer);

@@ -195,9 +195,17 @@ function selecting(start, hit, extend) {
  * @param {Key[]} moving @returns {Snap}
  */
 function snapper(moving) {
-  const boxes = [state.sheet.figure, ...state.tiles, ...omit(state.content.panels, moving)].map(({ box }) => box);
-  const lines = AXES.map((axis) => [...new Set(boxes.flatMap((box) => [box[axis], box[axis + 2]]))]);
-  return (values, axis, event) => (event.altKey ? 0 : snapOffset(values, lines[axis], SNAP_PX / viewOf(state).scale));
+  /** @type {number[][] | undefined} Gathered at the first move, since most presses are only clicks. */
+  let lines;
+  return (values, axis, event) => {
+    lines ??= edgesOf([state.sheet.figure, ...state.tiles, ...omit(state.content.panels, moving)]);
+    return event.altKey ? 0 : snapOffset(values, lines[axis], SNAP_PX / viewOf(state).scale);
+  };
+}
+
+/** @param {{box: Box}[]} parts */
+function edgesOf(parts) {
+  return AXES.map((axis) => [...new Set(parts.flatMap(({ box }) => [box[axis], box[axis + 2]]))]);
 }
 
 /** @param {XY} point @param {Snap} snap @param {PointerEvent} event @returns {XY} */

@@ -5,20 +5,25 @@ import { AXES, boxFrom, cells, convert, evenSpans, size } from "./geometry.js";
 const LONGEST_SIDE = 1400;
 const SMALLEST_TILE = 14;
 
-/** @param {HTMLImageElement} image @param {Box} bounds What the image covers. @returns {Pixels} */
-export function readPixels(image, bounds) {
-  const shrink = Math.min(1, LONGEST_SIDE / Math.max(image.naturalWidth, image.naturalHeight));
-  const [width, height] = [image.naturalWidth, image.naturalHeight].map((side) => Math.ceil(side * shrink));
+/**
+ * Decodes from the cached file, because that happens off the main thread and drawing the `<img>` does not.
+ * @param {Sheet["figure"]} figure @returns {Promise<Pixels>}
+ */
+export async function readPixels(figure) {
+  const shrink = Math.min(1, LONGEST_SIDE / Math.max(figure.width, figure.height));
+  const [width, height] = [figure.width, figure.height].map((side) => Math.ceil(side * shrink));
+  const file = await (await fetch(figure.image)).blob();
+  const image = await createImageBitmap(file, { resizeWidth: width, resizeHeight: height });
   const canvas = new OffscreenCanvas(width, height);
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
     canvas.getContext("2d", { willReadFrequently: true })
   );
-  context.drawImage(image, 0, 0, width, height);
+  context.drawImage(image, 0, 0);
   const { data } = context.getImageData(0, 0, width, height);
   const grey = new Uint8Array(width * height);
   // The darkest channel, so that a bright colour is not taken for paper.
   for (let at = 0; at < grey.length; at++) grey[at] = Math.min(data[at * 4], data[at * 4 + 1], data[at * 4 + 2]);
-  return { grey, frame: [0, 0, width, height], bounds };
+  return { grey, frame: [0, 0, width, height], bounds: figure.box };
 }
 
 /**

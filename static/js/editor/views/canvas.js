@@ -3,13 +3,12 @@
 
 import { panelsBeside } from "../actions/grid.js";
 import { openPoints } from "../actions/points.js";
-import { preloadNextFigure } from "../actions/sheets.js";
+import { studyFigure } from "../actions/sheets.js";
 import { pick, shapesOf, tilesOf } from "../content/parts.js";
 import { h } from "../dom.js";
 import { cells, centre, convert, size } from "../figure/geometry.js";
-import { findTiles, readPixels } from "../figure/tiles.js";
 import { toScreen, viewOf } from "../figure/viewport.js";
-import { state as current, set, tell } from "../store.js";
+import { tell } from "../store.js";
 import { rectOf } from "./controls.js";
 
 /** Each handle moves these edges of the box. */
@@ -29,7 +28,7 @@ export function picture(state) {
   const common = { key: urls.page, width, height, draggable: "false" };
   const onerror = () => tell("The figure's image could not be loaded. Reload the page to try again.");
   return [
-    h("img", { ...common, src: figure.image, alt: figure.label, style, onload: study, onerror }),
+    h("img", { ...common, src: figure.image, alt: figure.label, style, onload: studyFigure, onerror }),
     figure.clean_image &&
       h("img", {
         ...common,
@@ -47,20 +46,6 @@ export function picture(state) {
 function cleanParts({ sheet: { figure }, content }) {
   const cleaned = content.crops === "clean" ? content.panels.filter(({ origin }) => origin !== "proposed") : [];
   return `M0 0${pathOf(cleaned.map(({ box }) => convert(box, figure.box, [0, 0, figure.width, figure.height])))}`;
-}
-
-/** @param {Event} event */
-function study({ target }) {
-  const image = /** @type {HTMLImageElement} */ (target);
-  // After the next paint, so that the figure is seen first.
-  requestAnimationFrame(() =>
-    setTimeout(() => {
-      if (!image.isConnected || !image.complete) return;
-      const pixels = readPixels(image, current.sheet.figure.box);
-      set({ pixels, tiles: findTiles(pixels) });
-      preloadNextFigure();
-    }),
-  );
 }
 
 /** @param {State} state */

@@ -28,11 +28,11 @@ export function loupe(state) {
     return { method, box: (tiles[0][tile] ?? tiles.flat()[0]).box };
   });
   if (!crops.length) return null;
-  const width = cellWidth(stage, crops.length, Math.min(...crops.map(({ box }) => size(box, 0) / size(box, 1))));
+  const aspect = Math.min(...crops.map(({ box }) => size(box, 0) / size(box, 1)));
+  const { columns, width } = arrange(stage, crops.length, aspect);
   const cell = (/** @type {(typeof crops)[number]} */ { method, box }) =>
     h(
       "figure",
-      { style: `width: ${width}px` },
       h(
         "svg",
         { viewBox: viewBoxOf(partOf(box, part)), onwheel, onpointerdown, onpointermove },
@@ -43,29 +43,40 @@ export function loupe(state) {
         "figcaption",
         h("strong", methodName(content, method.key)),
         point && !point.reason && isOutput(method)
-          ? chip("Winner", point.winner === method.key, () => chooseWinner(method.key), {
-              "aria-label": `Winner: ${methodName(content, method.key)}`,
-            })
+          ? winnerChip(content, point, method.key)
           : h("small", ROLES[method.role][0]),
       ),
     );
   return h(
     "div.ed-loupe",
-    { role: "group", "aria-label": `Example ${exampleNumber(content, example)}, side by side` },
+    {
+      style: `grid-template-columns: repeat(${columns}, ${width}px)`,
+      role: "group",
+      "aria-label": `Example ${exampleNumber(content, example)}, side by side`,
+    },
     crops.map(cell),
   );
 }
 
+/** @param {Content} content @param {Point} point @param {Key} method */
+function winnerChip(content, { winner }, method) {
+  const text = winner === method ? "Winner" : "Make winner";
+  return chip(text, winner === method, () => chooseWinner(method), {
+    "aria-label": `${text}: ${methodName(content, method)}`,
+  });
+}
+
 /**
- * The widest that the cells can be, over every number of columns.
+ * The fewest columns that give the widest cells.
  * @param {XY} stage @param {number} cells @param {number} aspect
  */
-function cellWidth([width, height], cells, aspect) {
-  const widths = Array.from({ length: cells }, (_, index) => {
+function arrange([width, height], cells, aspect) {
+  const layouts = Array.from({ length: cells }, (_, index) => {
     const [columns, rows] = [index + 1, Math.ceil(cells / (index + 1))];
-    return Math.min((width - GAP_PX) / columns - GAP_PX, ((height - GAP_PX) / rows - CAPTION_PX) * aspect);
+    const fitting = Math.min((width - GAP_PX) / columns - GAP_PX, ((height - GAP_PX) / rows - CAPTION_PX) * aspect);
+    return { columns, width: Math.floor(fitting) };
   });
-  return Math.floor(Math.max(...widths));
+  return layouts.sort((a, b) => b.width - a.width)[0];
 }
 
 /** @param {Event} event */

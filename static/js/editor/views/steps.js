@@ -63,7 +63,7 @@ function nextStep(state) {
   const bare = examples.filter((key) => !content.points.some(({ example }) => example === key));
   if (bare.length || !content.points.length) {
     const which = examples.length > 1 ? "these examples" : `example ${exampleNumber(content, examples[0])}`;
-    return step(2, `Choose the sentence that says which method looks better in ${which}.`);
+    return step(2, `Which method looks better in ${which}? Click the sentence that says so, or drag over its words.`);
   }
   if (state.saving.status === "saved" && state.saved.findings.some(({ severity }) => severity === "blocks")) {
     return step(4, "A gate blocks a data point. Open it in the table to see how to mend it.");

@@ -35,8 +35,8 @@ export function pointTable(state) {
 }
 
 /** @param {State} state */
-export function followOpenRow({ examples, points }) {
-  if (examples.length + points.length) scrollTo(".ed-table .is-open");
+export function followOpenRow({ content, examples, points }) {
+  if (content.points.length && examples.length + points.length) scrollTo(".ed-table .is-open");
 }
 
 /** @param {State} state @param {Key} example @param {number} number */
