@@ -11,7 +11,7 @@ from papers.proposals import UnreadableFileError
 
 MAX_PAGES = 1000
 HEADER_BYTES = 1024
-TAIL_BYTES = 4096
+TAIL_BYTES = 1 << 20
 
 EMPTY = "The file is empty. Download or export the PDF again."
 NOT_A_PDF = "The file is not a PDF. If it came from a publisher's site it may be a sign-in page: download it again."

@@ -23,7 +23,8 @@ Row = list[int]
 def examples_run_across(tiles: list[Rect], likeness: Likeness) -> bool:
     """For a figure without names: examples are rows, unless the columns look much more alike."""
     columns = rows_of([tile.transposed() for tile in tiles])
-    return likeness.along(rows_of(tiles)) + ROWS_PREFERRED_BY > likeness.along(columns)
+    rows = rows_of(tiles)
+    return len(rows) == 1 or likeness.along(rows) + ROWS_PREFERRED_BY > likeness.along(columns)
 
 
 def find_examples(
@@ -41,16 +42,27 @@ def find_examples(
     examples: list[Row] = []
     above: list[Row] = []
     for row, parts in zip(rows, parted, strict=True):
-        if above and ((frames and len(parts) == len(above) > 1) or _wraps(above, row, keys, likeness)):
-            extents = [hull(boxes[index] for index in example) for example in above]
-            for index in row:
-                above[max(range(len(above)), key=lambda place: extents[place].overlap_x(boxes[index]))].append(index)
-        else:
+        if not above or not ((frames and len(parts) == len(above) > 1) or _wraps(above, row, keys, likeness)):
             examples += parts
             above = parts
+        elif len(above) == 1 < len(parts):
+            # The row above held one input for each of the examples that begin here.
+            _share_out(examples.pop(), parts, boxes)
+            examples += parts
+            above = parts
+        else:
+            _share_out(row, above, boxes)
     number = {index: place for place, example in enumerate(examples, start=1) for index in example}
     details |= {index for example in examples for index in _small_details(example, tiles, keys)}
     return [number[index] for index in range(len(tiles))], details
+
+
+def _share_out(row: Row, examples: list[Row], boxes: list[Rect]) -> None:
+    """Adds each tile to the example that it is most in line with."""
+    extents = [hull(boxes[index] for index in example) for example in examples]
+    for index in row:
+        overlaps = [extent.overlap_x(boxes[index]) for extent in extents]
+        examples[overlaps.index(max(overlaps))].append(index)
 
 
 def _merged(row: Row, boxes: list[Rect]) -> Row:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from string import ascii_lowercase
 
-from papers.extraction.geometry import Rect
+from papers.extraction.geometry import Rect, hull
 from papers.extraction.label_text import bare, split_label
 from papers.extraction.methods import GROUND_TRUTH, METHOD_LIKE, NO_METHOD, Methods
 from papers.extraction.panels.caption_keys import keyed_names, listed_names
@@ -31,7 +31,7 @@ CAPTION_BONUS = 0.2
 EXPLAINED_BONUS = 0.3
 """For a reading that uses all the labels that sound like methods."""
 OWN_BONUS = 0.15
-ON_TILE = 0.6
+ON_TILE, IN_LINE = 0.6, 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,23 +124,27 @@ def _names_methods(band: list[Name]) -> bool:
 
 
 def _head_below(tile: Rect, tiles: list[Rect], bands: list[list[tuple[Rect, Name]]]) -> Name | None:
+    """A label heads the tile in line with it, and every tile of a run on which it is centred."""
+    is_detail = any(_hosts(other, tile) for other in tiles)
+    level = [] if is_detail else [other for other in tiles if other.overlap_y(tile) > 0]
     for band in bands:
-        box, name = min(band, key=lambda member: abs(member[0].mid_x - tile.mid_x))
-        if box.mid_y > tile.y1 - 0.1 * tile.height and _heads(box, tile, tiles, [other for other, _ in band]):
-            return name
+        below = [(box, name) for box, name in band if box.mid_y > tile.y1 - tile.height / 10]
+        for box, name in sorted(below, key=lambda member: abs(member[0].mid_x - tile.mid_x))[:2]:
+            if _in_line(box, tile) or _spans(box, tile, level, [other for other, _ in band if other != box]):
+                return name
     return None
 
 
-def _heads(label: Rect, tile: Rect, tiles: list[Rect], band: list[Rect]) -> bool:
-    """A label heads the tile in line with it, and every tile of a run on which it is centred."""
-    if label.overlap_x(tile) > 0.3 * min(label.width, tile.width):
-        return True
+def _in_line(label: Rect, tile: Rect) -> bool:
+    return label.overlap_x(tile) > IN_LINE * min(label.width, tile.width)
+
+
+def _spans(label: Rect, tile: Rect, row: list[Rect], other_labels: list[Rect]) -> bool:
+    """Whether the tile has a counterpart on the label's other side, with no other label as far as that."""
     mirror = 2 * label.mid_x - tile.mid_x
-    level = [other for other in tiles if other.overlap_y(tile) > 0]
-    return any(
-        other.x0 - 2 <= mirror <= other.x1 + 2 and min(band, key=lambda box: abs(box.mid_x - mirror)) == label
-        for other in level
-    )
+    counterparts = (other for other in row if other.x0 - 2 <= mirror <= other.x1 + 2)
+    runs = (hull((tile, other)) for other in counterparts)
+    return any(not any(run.x0 < other.mid_x < run.x1 for other in other_labels) for run in runs)
 
 
 def _on_tile(tile: Rect, names: list[Name]) -> Name | None:
@@ -195,17 +199,18 @@ def _own_label(tile: Rect, tiles: list[Rect], names: list[Name]) -> str:
     return next((name.text for name in near if min(tiles, key=name.box.gap) == tile), "")
 
 
+def _hosts(host: Rect, detail: Rect) -> bool:
+    return detail.area < DETAIL_AREA * host.area and host.gap(detail) < OWN_LABEL_GAP
+
+
 def _host_name(tile: Rect, tiles: list[Rect], names: list[str]) -> str:
-    """A detail without a label of its own takes that of the large tile which it follows."""
+    """A detail without a label of its own takes that of the nearest large tile, or of two the one that it follows."""
     hosts = [
-        (host.gap(tile), name)
+        (round(host.gap(tile)), host.x0 + host.y0, name)
         for host, name in zip(tiles, names, strict=True)
-        if tile.area < DETAIL_AREA * host.area
-        and host.gap(tile) < OWN_LABEL_GAP
-        and host.x0 < tile.mid_x
-        and host.y0 < tile.mid_y
+        if _hosts(host, tile)
     ]
-    return min(hosts)[1] if hosts else ""
+    return min(hosts)[-1] if hosts else ""
 
 
 def _or_given(name: str, other: str, methods: Methods) -> str:

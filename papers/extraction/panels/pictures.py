@@ -1,6 +1,5 @@
 """Embedded pictures tidied into the things that a reader sees: one for each stack, run of strips or inset's host."""
 
-import cv2
 import numpy as np
 
 from papers.extraction.geometry import Rect, hull
@@ -9,7 +8,8 @@ from papers.extraction.panels.cutting import SMALLEST_TILE
 
 TOUCH = 0.8
 STRIP_ASPECT = 3.5
-CONTINUOUS, FEATURELESS = 0.55, 3.0
+CONTINUOUS, FEATURELESS = 1.7, 3.0
+FEWEST_EDGE_PIXELS = 11
 MOST_PICTURES = 1500
 SAME_PLACE = 0.85
 INSET_SHARE = 0.6
@@ -56,15 +56,18 @@ def _join_slices(boxes: list[Rect], canvas: Canvas, *, stacked: bool) -> list[Re
 
 
 def _runs_on(canvas: Canvas, lower: Rect, *, stacked: bool) -> bool:
-    """Whether the pixels on the two sides of a picture's top edge are far more alike than chance would make them."""
-    edge = Rect(lower.x0 + 2, lower.y0 - 1.5, lower.x1 - 2, lower.y0 + 1.5).transposed_if(not stacked)
-    pixels = canvas.facing(edge, side_by_side=stacked)
-    if min(pixels.shape[:2]) < 4:
+    """Whether the pixels change no more across a picture's top edge than they do just before and after it."""
+    edge = Rect(lower.x0 + 2, lower.y0 - 3, lower.x1 - 2, lower.y0 + 3).transposed_if(not stacked)
+    pixels = canvas.facing(edge, side_by_side=stacked).astype(np.int16)
+    if min(pixels.shape[:2]) < FEWEST_EDGE_PIXELS:
         return False
     middle = len(pixels) // 2
-    over, under = (np.ascontiguousarray(pixels[row]) for row in (middle - 1, middle + 1))
-    by_chance = np.mean([cv2.absdiff(over, np.roll(under, len(under) // part, axis=0)).mean() for part in (2, 3, 5)])
-    return bool(by_chance > FEATURELESS and cv2.absdiff(over, under).mean() < CONTINUOUS * by_chance)
+    before, across, after = (
+        np.abs(pixels[row - 2] - pixels[row + 1]).mean() for row in (middle - 3, middle, middle + 3)
+    )
+    # Blank margins and black masks run on too, without being one picture.
+    by_chance = np.abs(pixels[middle - 2] - np.roll(pixels[middle + 1], pixels.shape[1] // 3, axis=0)).mean()
+    return bool(across < CONTINUOUS * max(before, after) and by_chance > max(FEATURELESS, CONTINUOUS * across))
 
 
 def _is_backdrop(box: Rect, boxes: list[Rect]) -> bool:

@@ -20,7 +20,7 @@ from papers.extraction.spelling import Spelling
 from papers.proposals import PanelProposal
 
 MOST_PANELS = 400
-LENGTH_COST = 0.1
+LENGTH_COST = 0.3
 OCR_COVER = 0.25
 """A figure whose tiles cover less of it is a diagram, and not worth reading."""
 

@@ -5,15 +5,17 @@ from collections import Counter
 from papers.extraction.methods import ABLATED, GROUND_TRUTH, METHOD_LIKE, SETTING, Methods
 from papers.proposals import Role
 
+FEWEST_CROPS = 3
+
 
 def find_roles(names: list[str], groups: list[int], details: set[int], methods: Methods) -> list[Role]:
     by_name = _roles_by_name(names, methods)
     wholes = Counter(group for index, group in enumerate(groups) if index not in details)
-    with_details = {groups[index] for index in details}
+    crops = Counter(groups[index] for index in details)
 
     def role(index: int, name: str) -> Role:
         # The one whole picture beside each method's crop of it bears the picture's name, if any.
-        is_overview = index not in details and wholes[groups[index]] == 1 and groups[index] in with_details
+        is_overview = index not in details and wholes[groups[index]] == 1 and crops[groups[index]] >= FEWEST_CROPS
         if is_overview and by_name[name] in (Role.BASELINE, Role.OTHER) and not methods.is_cited(name):
             return Role.REFERENCE if name else Role.INPUT
         return by_name[name]

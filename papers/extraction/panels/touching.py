@@ -25,6 +25,7 @@ MOST_ROUNDS = 4
 SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
 SAME_SIZE = 0.05
 FEWEST_PEERS = 3
+THINNEST_STRIP = 0.14
 ELONGATED, ELONGATED_ON_BLACK = 1.3, 1.8
 CLUMP_AREA, SMALLEST_GUIDE = 1.7, 0.125
 HEAD_GAP, TALLEST_HEAD, NARROWEST_COLUMN = 14, 20, 16
@@ -110,7 +111,8 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
         # One of several tiles of ordinary shape is most likely whole, whatever lines its scene has.
         elongated = len(strength) > ELONGATED * len(strengths[not side_by_side])
         even = even_seams(strength, 2 * smallest) if elongated or len(peers) < FEWEST_PEERS else []
-        lone = lone_seams(strength, smallest) if len(strength) > 4 * smallest else []
+        narrowest = min(max(smallest, round(THINNEST_STRIP * len(strength))), 3 * smallest)
+        lone = lone_seams(strength, narrowest) if len(strength) > 4 * smallest else []
         # Each strip that comes off is likely to part in two again.
         if seams := even or (lone if 2 * len(lone) <= room else []):
             options.append((float(strength[seams].mean()), side_by_side, [at / len(strength) for at in seams]))

@@ -191,3 +191,23 @@ def test_details_beside_a_labelled_tile_take_its_name(paper: Paper) -> None:
 
     assert (names(figure), groups(figure)) == (["NeRF"] * 3 + ["Ours"] * 3 + ["GT"] * 3, [1] * 9)
     assert [panel.zoom for panel in figure.proposals.panels] == [False, True, True] * 3
+
+
+def test_one_head_over_many_frames_beside_heads_of_single_tiles(paper: Paper) -> None:
+    [row] = grid(1, 6)
+    heads = [over(row[0]), over(hull(row[1:5])), over(row[5])]
+    figure = paper.examples([row]).labels(heads, ["Input", "Ours", "GT"]).figure(row)
+
+    assert names(figure) == ["Input", *["Ours"] * 4, "GT"]
+
+
+def test_each_input_goes_with_its_own_block_of_method_rows(paper: Paper) -> None:
+    rows, inputs = grid(4, 1, corner=(180, 100)), [Rect(90, 130, 160, 190), Rect(90, 256, 160, 316)]
+    paper.examples([[inputs[0], *cells(rows[:2])], [inputs[1], *cells(rows[2:])]])
+    paper.labels([under(box) for box in inputs], ["Input"] * 2)
+    paper.labels([left_of(box).moved(85, 0) for box in cells(rows)], ["NeRF", "Ours"] * 2)
+    panels = paper.figure(cells(rows)).proposals.panels
+
+    assert sorted((panel.group, panel.label) for panel in panels) == [
+        (g, n) for g in (1, 2) for n in ("Input", "NeRF", "Ours")
+    ]
