@@ -82,7 +82,7 @@ def test_typing_a_name_is_one_undo_step(editor):
 
 
 def test_the_guide_shows_once_and_the_question_mark_lists_the_keys(page_of, annotator, figure):
-    page = page_of(annotator)
+    page = page_of(annotator, first_time=True)
     page.goto("/p/lab/annotate/")
     expect(page.get_by_role("dialog", name="Annotating a figure")).to_be_visible()
 

@@ -84,7 +84,6 @@ def test_the_next_figure_is_fetched_ahead_and_opens_without_loading_the_page(pag
     page = page_of(annotator)
     with page.expect_response(f"**{upcoming.file_url('lab', upcoming.image)}"):
         page.goto("/p/lab/annotate/")
-    page.get_by_role("button", name="Start").click()
     page.evaluate("window.samePage = true")
     expect(page.locator("#header")).to_contain_text("0 done, 2 to go")
 

@@ -41,11 +41,9 @@ export class Saver {
     if (!draft) return;
     this.revision = draft.revision;
     this.#sent = draft.sent;
-    this.save(
-      draft.sent && JSON.stringify(draft.sent.content) === JSON.stringify(draft.content)
-        ? draft.sent.content
-        : draft.content,
-    );
+    // Storage loses identity, which is how an answer is known to cover the latest edit.
+    const allSent = JSON.stringify(draft.sent?.content) === JSON.stringify(draft.content);
+    this.save((allSent && draft.sent?.content) || draft.content);
     if (this.#kept) dropDraft(draft.name);
     return this.#unsent ?? undefined;
   }

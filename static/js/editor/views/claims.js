@@ -38,7 +38,7 @@ export function claims(state) {
     : sheet.editable && button("Type a claim", () => set({ dialog: "typedClaim" }));
   const nothing = search?.found
     ? "No sentence of the paper has all these words."
-    : "No sentence was found that judges this figure. Search the paper for a method's name, or skip the figure.";
+    : `No claim was found. ${sheet.pages.length ? "Search the paper for a method's name" : "Type one"}, or skip the figure.`;
   return [
     heading(2, "Claim", finder),
     h(
