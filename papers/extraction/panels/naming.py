@@ -98,15 +98,24 @@ def _is_row_head(name: Name, tiles: list[Rect]) -> bool:
 
 def _by_heads(tiles: list[Rect], names: list[Name], turn: Callable[[Rect], Rect]) -> Iterator[list[Name | None]]:
     """The readings from the labels after the tiles, before them, and on whichever side is nearer."""
+    if not names:
+        yield [None] * len(tiles)
+        return
     turned = [turn(tile) for tile in tiles]
-    flipped = [tile.flipped() for tile in turned]
+    # A detail is named by a label in line with it, or else by its host: never by a label that it merely mirrors.
+    smallest = min(tile.area for tile in turned)
+    large = [tile for tile in turned if DETAIL_AREA * tile.area > smallest]
+    rows = [
+        [] if any(_hosts(host, tile) for host in large) else [o for o in turned if o.overlap_y(tile) > 0]
+        for tile in turned
+    ]
     boxes = [turn(name.box) for name in names]
     bands = [[(boxes[index], names[index]) for index in row] for row in rows_of(boxes)]
     convincing = [band for band in bands if _names_methods([name for _, name in band])]
     for chosen in (bands, convincing) if 0 < len(convincing) < len(bands) else (bands,):
         mirrored = [[(box.flipped(), name) for box, name in band] for band in reversed(chosen)]
-        after = [_head_below(tile, turned, chosen) for tile in turned]
-        before = [_head_below(tile, flipped, mirrored) for tile in flipped]
+        after = [_head_below(tile, row, chosen) for tile, row in zip(turned, rows, strict=True)]
+        before = [_head_below(tile.flipped(), row, mirrored) for tile, row in zip(turned, rows, strict=True)]
         yield from (after, before)
         # Two rows of tiles, named along the top and along the foot.
         if len(chosen) == 2 and len(chosen[0]) == len(chosen[1]) == len(tiles) / 2:
@@ -123,14 +132,12 @@ def _names_methods(band: list[Name]) -> bool:
     return fmean(name.likelihood for name in band) >= METHOD_LIKE or all(name.keyed for name in band)
 
 
-def _head_below(tile: Rect, tiles: list[Rect], bands: list[list[tuple[Rect, Name]]]) -> Name | None:
+def _head_below(tile: Rect, row: list[Rect], bands: list[list[tuple[Rect, Name]]]) -> Name | None:
     """A label heads the tile in line with it, and every tile of a run on which it is centred."""
-    is_detail = any(_hosts(other, tile) for other in tiles)
-    level = [] if is_detail else [other for other in tiles if other.overlap_y(tile) > 0]
     for band in bands:
         below = [(box, name) for box, name in band if box.mid_y > tile.y1 - tile.height / 10]
         for box, name in sorted(below, key=lambda member: abs(member[0].mid_x - tile.mid_x))[:2]:
-            if _in_line(box, tile) or _spans(box, tile, level, [other for other, _ in band if other != box]):
+            if _in_line(box, tile) or _spans(box, tile, row, [other for other, _ in band if other != box]):
                 return name
     return None
 

@@ -1,5 +1,6 @@
 """Reads strips of lettering with RapidOCR's recognition model, offline and on one thread."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import distribution
 from itertools import groupby
@@ -15,32 +16,22 @@ from papers.extraction.panels.lettering import Strip
 from papers.extraction.render import Pixels
 
 MODEL_HEIGHT = 48
-SQUEEZE = 0.8
+SQUEEZE = 0.75
 """The model reads narrowed text as well as any, and its cost is proportional to width."""
 READING_SCALE = 4.0
 LONGEST_SIDE = 3000
 MARGIN = 0.2
 LEAST_CONFIDENCE = 0.75
-READING_BUDGET = 150
-"""The total length of the strips read in one figure, in multiples of their height: about 300 letters."""
 
 
-def read_strips(canvas: Canvas, strips: list[Strip]) -> list[list[Word]]:
-    """A line of words for each legible strip, in the order given and until the budget is spent."""
-    if not strips:
-        return []
+def read_strips(canvas: Canvas, strips: list[Strip]) -> Iterator[list[Word]]:
+    """The words of each strip in turn; none where it is illegible."""
     scale = min(READING_SCALE, LONGEST_SIDE / canvas.box.long_side)
     pixels = canvas.render(scale)
-    lines, spent = [], 0.0
     for strip in strips:
-        spent += strip.length
-        if spent > READING_BUDGET:
-            break
         padded = strip.box.grown(MARGIN * strip.box.short_side).clipped(canvas.box)
         x0, y0, x1, y1 = map(round, padded.moved(-canvas.box.x0, -canvas.box.y0).scaled(scale))
-        if words := _read_strip(pixels[y0:y1, x0:x1], strip, padded):
-            lines.append(words)
-    return lines
+        yield _read_strip(pixels[y0:y1, x0:x1], strip, padded)
 
 
 def _read_strip(crop: Pixels, strip: Strip, padded: Rect) -> list[Word]:
