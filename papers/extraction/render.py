@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -49,8 +50,10 @@ def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[Figure
             wanted = max(_native_scale(_pictures_under(page, box, clipped=False)), FIGURE_LEAST_DPI / POINTS_PER_INCH)
             scale = min(wanted, FIGURE_LONGEST_SIDE / box.long_side)
             printed = render_box(page, box, scale)
-            clean = _render_pictures_only(page, box, scale) if pictures else printed
-            marked = _differ_over(pictures, box, printed, clean)
+            clean = _render_clean(page, box, scale, printed) if pictures else printed
+            marked = any(
+                _differ(printed, clean, pixel_window(p.box.grown(-PICTURE_EDGE), box, scale)) for p in pictures
+            )
             height, width = printed.shape[:2]
             yield FigureImages(_png(printed), _png(clean) if marked else None, width, height)
 
@@ -73,6 +76,12 @@ def render_box(page: pymupdf.Page, box: Rect, scale: float, turn: pymupdf.Matrix
     return np.frombuffer(pymupdf.Pixmap("raw", pixmap).samples, np.uint8).reshape(height, width, 3)
 
 
+def pixel_window(part: Rect, box: Rect, scale: float) -> tuple[slice, slice]:
+    """The rows and columns of a part, in a rendering of the box."""
+    rows = slice(max(round((part.y0 - box.y0) * scale), 0), max(round((part.y1 - box.y0) * scale), 0))
+    return rows, slice(max(round((part.x0 - box.x0) * scale), 0), max(round((part.x1 - box.x0) * scale), 0))
+
+
 def _pictures_under(page: pymupdf.Page, box: Rect, *, clipped: bool) -> list[Picture]:
     return [picture for picture in read_pictures(page, pymupdf.Identity, clipped=clipped) if picture.box.gap(box) < 0]
 
@@ -81,6 +90,16 @@ def _native_scale(pictures: list[Picture]) -> float:
     """Pixels to the point in the sharpest of the main pictures; icons and colour bars do not count."""
     largest = max((picture.box.area for picture in pictures), default=0)
     return max((math.sqrt(p.pixels / p.box.area) for p in pictures if p.box.area > MAIN_PICTURE * largest), default=0)
+
+
+def _render_clean(page: pymupdf.Page, box: Rect, scale: float, printed: Pixels) -> Pixels:
+    clean = _render_pictures_only(page, box, scale).copy()
+    # Ghostscript writes a two-colour picture as a stencil on a filled rectangle, which is then no mark.
+    for (under, ground), (over, stencil) in pairwise(page.get_bboxlog()):
+        if (under, over) == ("fill-path", "fill-imgmask") and Rect(*stencil).share_in(Rect(*ground)) > 0.9:
+            window = pixel_window(Rect(*(pymupdf.Rect(stencil) * page.rotation_matrix)).grown(0.5), box, scale)
+            clean[window] = printed[window]
+    return clean
 
 
 def _render_pictures_only(page: pymupdf.Page, box: Rect, scale: float) -> Pixels:
@@ -92,16 +111,12 @@ def _render_pictures_only(page: pymupdf.Page, box: Rect, scale: float) -> Pixels
         return render_box(copy, box, scale)
 
 
-def _differ_over(pictures: list[Picture], box: Rect, printed: Pixels, clean: Pixels) -> bool:
-    scale = printed.shape[1] / box.width
-    for picture in pictures:
-        inner = picture.box.grown(-PICTURE_EDGE).clipped(box)
-        x0, y0, x1, y1 = map(round, inner.moved(-box.x0, -box.y0).scaled(scale))
-        if x0 < x1 and y0 < y1:
-            difference = cv2.absdiff(printed[y0:y1, x0:x1], clean[y0:y1, x0:x1])
-            if np.count_nonzero(difference > VISIBLE_DIFFERENCE) > FEWEST_CHANGED_PIXELS:
-                return True
-    return False
+def _differ(printed: Pixels, clean: Pixels, window: tuple[slice, slice]) -> bool:
+    if not printed[window].size:
+        return False
+    return bool(
+        np.count_nonzero(cv2.absdiff(printed[window], clean[window]) > VISIBLE_DIFFERENCE) > FEWEST_CHANGED_PIXELS
+    )
 
 
 def _png(pixels: Pixels) -> bytes:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from papers.extraction.geometry import Rect
-from papers.extraction.render import Pixels
+from papers.extraction.render import Pixels, pixel_window
 
 Mask = NDArray[np.uint8]
 """1 where something is printed, 0 on the paper."""
@@ -90,9 +90,7 @@ class Canvas:
 
     def window(self, box: Rect) -> tuple[slice, slice]:
         """The rows and columns of the pixels in a box."""
-        x, y, scale = self.box.x0, self.box.y0, self.scale
-        rows = slice(max(round((box.y0 - y) * scale), 0), max(round((box.y1 - y) * scale), 0))
-        return rows, slice(max(round((box.x0 - x) * scale), 0), max(round((box.x1 - x) * scale), 0))
+        return pixel_window(box, self.box, self.scale)
 
     def facing(self, box: Rect, *, side_by_side: bool) -> Pixels:
         """The pixels in a box, turned so that the cuts in question run from top to bottom."""

@@ -13,7 +13,7 @@ import numpy as np
 from papers.extraction.geometry import Rect
 from papers.extraction.panels.canvas import Canvas, Word
 from papers.extraction.panels.lettering import Strip
-from papers.extraction.render import Pixels
+from papers.extraction.render import Pixels, pixel_window
 
 MODEL_HEIGHT = 48
 SQUEEZE = 0.75
@@ -30,8 +30,7 @@ def read_strips(canvas: Canvas, strips: list[Strip]) -> Iterator[list[Word]]:
     pixels = canvas.render(scale)
     for strip in strips:
         padded = strip.box.grown(MARGIN * strip.box.short_side).clipped(canvas.box)
-        x0, y0, x1, y1 = map(round, padded.moved(-canvas.box.x0, -canvas.box.y0).scaled(scale))
-        yield _read_strip(pixels[y0:y1, x0:x1], strip, padded)
+        yield _read_strip(pixels[pixel_window(padded, canvas.box, scale)], strip, padded)
 
 
 def _read_strip(crop: Pixels, strip: Strip, padded: Rect) -> list[Word]:

@@ -109,6 +109,18 @@ def test_labels_beside_the_pictures_need_no_clean_image(paper: Paper) -> None:
     assert [image.clean for image in images] == [None, None]
 
 
+def test_the_ground_of_a_two_colour_picture_is_no_mark(paper: Paper) -> None:
+    paper.page.draw_rect(BOX, color=None, fill=(0, 0, 0.5))
+    [contents] = paper.page.get_contents()
+    stencil = b" q 1 0 0 rg 100 0 0 50 100.3 641.3 cm BI /IM true /W 8 /H 1 /F /AHx ID 0F> EI Q"
+    paper.document.update_stream(contents, paper.document.xref_stream(contents) + stencil)
+
+    [images] = render_figures(paper.save(), [(2, BOX)])
+
+    assert [decoded(images.printed).getpixel((x, 50)) for x in (50, 250)] == [(255, 0, 0), (0, 0, 127)]
+    assert images.clean is None
+
+
 def test_pages_are_drawn_as_displayed_within_a_cap(paper: Paper) -> None:
     paper.page.set_rotation(90)
     paper.new_page(14000, 7000)
