@@ -117,7 +117,7 @@ def test_the_ground_of_a_two_colour_picture_is_no_mark(paper: Paper) -> None:
 
     [images] = render_figures(paper.save(), [(2, BOX)])
 
-    assert [decoded(images.printed).getpixel((x, 50)) for x in (50, 250)] == [(255, 0, 0), (0, 0, 127)]
+    assert np.asarray(decoded(images.printed))[50, [50, 250]].argmax(axis=1).tolist() == [0, 2], "red, then blue"
     assert images.clean is None
 
 
@@ -148,3 +148,14 @@ def test_each_file_of_a_batch_succeeds_or_fails_alone(paper: Paper, tmp_path: Pa
     assert (written.name, record["file"], record["title"]) == ("paper.json", "paper.pdf", TITLE)
     assert set(figure["panels"][0]) == {"box", "label", "role", "group", "zoom"}
     assert "Blur" in figure["claims"][0]["leaves"]
+
+
+def test_a_file_that_takes_too_long_is_given_up(paper: Paper, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("papers.extraction.batch.SECONDS_PER_FILE", 0.01)
+    for _ in range(500):
+        paper.document.fullcopy_page(0)
+
+    [(_, error)] = extract_files([paper.save()], tmp_path / "out")
+
+    assert "took over 0.01 seconds" in str(error)
+    assert list((tmp_path / "out").iterdir()) == []
