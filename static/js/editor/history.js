@@ -12,6 +12,7 @@ let lastGesture;
  * @returns {boolean} Whether the sheet took the edit.
  */
 export function edit(content, gesture) {
+  if (state.leaving) return false;
   if (!state.sheet.editable) {
     tell(state.sheet.notice);
     return false;

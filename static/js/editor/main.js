@@ -54,9 +54,9 @@ function showMode({ tool, leaving, loupe, grid, content, pixels }) {
   byId("stage").ariaBusy = String(!pixels);
   byId("editor").classList.toggle("has-points", content.points.length > 0);
   byId("stage").dataset.tool = tool;
-  byId("editor").inert = leaving;
+  byId("shield").hidden = !leaving;
   byId("heads").hidden = Boolean(loupe || grid);
-  if (!leaving && document.activeElement === document.body) focusStage();
+  if (leaving) focusStage();
 }
 
 function offerGuide() {

@@ -9,6 +9,9 @@ import { Saver } from "../saving/sync.js";
 import { FRESH, set, state, tell } from "../store.js";
 import { chooseExamples, openPointsByKey } from "./points.js";
 
+/** Reading the pixels would compete with painting them. */
+const PAINTING_MS = 60;
+
 /** @type {HTMLImageElement[]} Held so that the browser keeps them in memory. */
 let preloaded = [];
 
@@ -46,6 +49,7 @@ export function openSheet(sheet) {
 /** Find the tiles, then fetch the next figure. Called once this one's image is there, so that it never waits. */
 export async function studyFigure() {
   const { sheet } = state;
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, PAINTING_MS)));
   // Without the pixels the drawing tools still work, only unaided.
   const pixels = await readPixels(sheet.figure).catch(() => null);
   if (sheet !== state.sheet) return;
@@ -79,7 +83,7 @@ export function skip(reason, notComparison) {
 }
 
 /**
- * Nothing is handed in before the server has every edit, and the page is inert until it answers.
+ * Nothing is handed in before the server has every edit, and no edit is taken until it answers.
  * @param {string} path @param {object} body @param {string} outcome
  */
 async function leave(path, body, outcome) {
@@ -88,7 +92,7 @@ async function leave(path, body, outcome) {
   const { saver, sheet } = state;
   const saved = await saver.flush();
   const answer = saved && (await askSheet(path, { post: { ...body, revision: saver.revision } }));
-  // With no figure left, it stays inert until the next page has loaded.
+  // With no figure left, that lasts until the next page has loaded.
   set({ leaving: Boolean(answer && !answer.next) });
   if (!saved) tell("Not yet: your edits have not reached the server.");
   else if (answer?.next) {
