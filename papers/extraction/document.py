@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pymupdf
 
+from papers.extraction.damage import met_lost_content
 from papers.proposals import UnreadableFileError
 
 MAX_PAGES = 1000
@@ -29,11 +30,14 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
     """Raises UnreadableFileError, also for damage that shows only once the pages are read."""
     # Real papers are full of harmless faults, and MuPDF would print each.
     pymupdf.TOOLS.mupdf_display_errors(False)
+    pymupdf.TOOLS.reset_mupdf_warnings()
     _check_ends(path)
     try:
         with pymupdf.open(path, filetype="pdf") as document:
             _check_document(document)
             yield document
+            if met_lost_content():
+                raise UnreadableFileError(DAMAGED)
     except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
         raise UnreadableFileError(DAMAGED) from error
     finally:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import pymupdf
 
 from papers.extraction.captions import figure_number, starts_caption
-from papers.extraction.document import NO_TEXT
+from papers.extraction.damage import has_spoilt_objects
+from papers.extraction.document import DAMAGED, NO_TEXT
 from papers.extraction.geometry import Rect
 from papers.extraction.graphics import Graphics, read_graphics
 from papers.extraction.page import Page, read_page
@@ -40,6 +41,8 @@ class Layout:
 
 
 def read_layout(document: pymupdf.Document) -> Layout:
+    if has_spoilt_objects(document):
+        raise UnreadableFileError(DAMAGED)
     pages = [read_page(source) for source in document.pages()]
     typography = measure_typography(pages)
     with_floats = {page.number for page in pages if any(starts_caption(line.text) for line in page.lines)}
