@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 
 _METRIC = r"(?:PSNR(?:-B)?|SSIM|LPIPS|m?IoU|RMSE|MAE|MSE|EPE|FID|NIQE|CD|Acc|Time)"
-_SCORE = rf"(?:{_METRIC}\s*[:=↑↓]*\s*)?(?:[-−]?\d+\.\d+|\d+(?=\s*(?:dB|%))|∞|inf\b)\s*(?:dB|%|m?s\b|fps)?"
+_SCORE = rf"(?:{_METRIC}\s*[:=↑↓]*\s*)?(?:[-−]?\d+\.\d+|\d+(?=\s*(?:dB|%|fps))|(?<=/)1\b|\+?∞|inf\b)"
+_UNIT = r"\s*(?:dB|%|m?s\b|fps)?[↑↓]?"
 # Atomic, or a row of axis ticks would take exponential time to reject.
-_MEASURE = rf"(?>{_SCORE}|\b{_METRIC}\b\s*[↑↓]?\s*(?:\(\s*dB\s*\))?)"
+_MEASURE = rf"(?>{_SCORE}{_UNIT}|\b{_METRIC}\b\s*[↑↓]?\s*(?:\(\s*dB\s*\))?)"
 _MEASURES = rf"{_MEASURE}(?:[\s/|,;]*{_MEASURE})*"
 TRAILING_SCORES = re.compile(
     rf"[\s:,]*[(\[]\s*{_MEASURES}\s*[)\]]\s*$|(?:^|[\s:,]+)(?<![=<>] ){_MEASURES}[\s/|]*$", re.IGNORECASE

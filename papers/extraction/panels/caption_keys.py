@@ -2,6 +2,10 @@
 
 import re
 
+from papers.extraction.label_text import split_label
+
+OTHER_KEY = re.compile(r"(?<!\S)(?:\(([A-Z])\)|([a-z])\))")
+"""Such as "(A)" and "a)"."""
 KEY = re.compile(r"\(([a-z])\)(?:\s*[-–—~]\s*\(([a-z])\))?|\(([a-z])\s?[-–]\s?([a-z])\)")
 FULL_STOP = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\b[a-zA-Z])\.(?:\s|$)")
 LIST_COMMA = re.compile(r"[,;]\s+(?![^\[(]*[\])])(?:and\s+)?|\s+and\s+")
@@ -22,18 +26,24 @@ LEFT_TO_RIGHT = re.compile(r"left[- ]to[- ](?:the )?right|(?:\bthe |\. )columns(
 TOP_TO_BOTTOM = re.compile(
     r"(?:top|up)[- ]to[- ](?:the )?(?:bottom|down)|(?:\bthe |\. )rows(?= (?:show|are)|:)", re.IGNORECASE
 )
-ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "last"]
-COLUMN_PLACES = ["left", "middle", "center", "centre", "right"]
-ROW_PLACES = ["top", "upper", "middle", "center", "centre", "lower", "bottom"]
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"]
+NUMBERED = re.compile(r"\b([1-8])(?:st|nd|rd|th) (row|column)\b|\b(row|column) ([1-8])\b", re.IGNORECASE)
+COLUMN_PLACES = ["left", *ORDINALS, "middle", "center", "centre", "right", "last"]
+ROW_PLACES = ["top", "upper", *ORDINALS, "middle", "center", "centre", "lower", "bottom", "last"]
 
 
 def keyed_names(caption: str) -> dict[str, str]:
     """Both "(a) Input, (b) Ours" and "the input (a) and our result (b)", and "(c)-(e) A, B and C"."""
+    if not KEY.search(caption):
+        caption = OTHER_KEY.sub(lambda key: f"({(key[1] or key[2]).lower()})", caption)
     keys = list(KEY.finditer(caption))
+    # A caption often goes on to discuss "(b) and (c)", which says nothing of where their names stand.
+    defining = list({key[0]: key for key in reversed(keys)}.values())
+    follow = bool(keys) and _keys_follow_names(caption, sorted(defining, key=re.Match.start))
     names: dict[str, str] = {}
     for index, key in enumerate(keys):
         first, last = key[1] or key[3], key[2] or key[4]
-        if _keys_follow_names(caption, keys):
+        if follow:
             phrase = _name_before(caption[keys[index - 1].end() if index else 0 : key.start()])
         else:
             phrase = _sentence(caption[key.end() : keys[index + 1].start() if index + 1 < len(keys) else None])
@@ -51,12 +61,18 @@ def listed_names(caption: str, *, across: bool) -> list[str]:
         before = re.sub(r"\(?(?:from )?(?:the )?$", "", FULL_STOP.split(caption[: start.start()])[-1], flags=re.I)
         return max(_items(after), _items(before), key=len)
     places, line = (COLUMN_PLACES, "column") if across else (ROW_PLACES, "row")
-    return max(_placed(caption, places, f"(?: {line})?"), _placed(caption, ORDINALS, f" {line}"), key=len)
+    return _placed(NUMBERED.sub(_in_words, caption), places, line)
 
 
-def _placed(caption: str, places: list[str], noun: str) -> list[str]:
+def _in_words(numbered: re.Match[str]) -> str:
+    return f"{ORDINALS[int(numbered[1] or numbered[4]) - 1]} {numbered[2] or numbered[3]}"
+
+
+def _placed(caption: str, places: list[str], line: str) -> list[str]:
     """From "NeRF (left)", "(Left) NeRF", "Left: NeRF" and "the first row shows NeRF"."""
-    place = f"({'|'.join(places)}){noun}"
+    # An ordinal says which way it counts only with its noun.
+    words = (f"{word}(?= {line})" if word in (*ORDINALS, "last") else word for word in places)
+    place = f"({'|'.join(words)})(?: {line})?"
     named: dict[str, str] = {}
     for found in re.finditer(rf"\({place}\)|\b{place}(?::| (?=shows?\b|is\b|are\b))", caption, re.IGNORECASE):
         before, after = caption[: found.start()], caption[found.end() :]
@@ -88,4 +104,4 @@ def _items(text: str) -> list[str]:
 
 
 def _name(phrase: str) -> str:
-    return TAIL.sub("", LEAD_IN.sub("", KEY.sub("", phrase))).strip(" .,:;")
+    return split_label(TAIL.sub("", LEAD_IN.sub("", KEY.sub("", phrase))).strip(" .,:;"))[1]

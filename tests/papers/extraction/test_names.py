@@ -99,6 +99,9 @@ def test_two_examples_side_by_side(paper: Paper) -> None:
         "Figure 1. Results. (a) Input, (b) BM3D [4], (c) SwinIR, (d) Ours and (e) GT.",
         "Figure 1. Comparison of Input (a), BM3D [4] (b), SwinIR (c), Ours (d) and GT (e).",
         "Figure 1. (a) Input. (b)-(d) Results of BM3D [4], SwinIR and Ours, respectively. (e) GT.",
+        "Figure 1. Results. (a) Input, (b) BM3D [4], (c) SwinIR, (d) Ours, (e) GT. Ours is sharper than (b) and (c).",
+        "Figure 1. Results. (A) Input. (B) BM3D [4] (27.1 dB). (C) SwinIR. (D) Ours. (E) GT (inf/1).",
+        "Figure 1. Results. a) Input, b) BM3D [4], c) SwinIR, d) Ours, e) GT.",
     ],
 )
 def test_keys_are_looked_up_in_the_caption(paper: Paper, caption: str) -> None:
@@ -115,6 +118,8 @@ def test_keys_are_looked_up_in_the_caption(paper: Paper, caption: str) -> None:
         ("Figure 1. Results. Left: NeRF. Middle: ours. Right: GT.", ["NeRF", "ours", "GT"] * 3),
         ("Figure 1. Top to bottom: input, NeRF, ours.", ["input"] * 3 + ["NeRF"] * 3 + ["ours"] * 3),
         ("Figure 1. First row: input. Second row: NeRF. Third row: ours.", ["input"] * 3 + ["NeRF"] * 3 + ["ours"] * 3),
+        ("Figure 1. Top row: input. 2nd row: NeRF. Bottom row: ours.", ["input"] * 3 + ["NeRF"] * 3 + ["ours"] * 3),
+        ("Figure 1. Column 1: input. Column 2: NeRF. Column 3: ours.", ["input", "NeRF", "ours"] * 3),
         ("Figure 1. We compare NeRF (top), ours (middle) and GT (bottom).", ["NeRF"] * 3 + ["ours"] * 3 + ["GT"] * 3),
     ],
 )
