@@ -12,11 +12,12 @@ from papers.extraction.geometry import Rect, hull
 from papers.extraction.panels.canvas import PALE_LEVEL, Canvas, Mask
 from papers.extraction.panels.seams import Profile
 
-SMALLEST_TILE = 7.0
+SMALLEST_TILE, SMALLEST_FRAMED = 7.0, 14.0
 """In points."""
 THICKEST_LINE = 2.5
 NOISY_INK, CROSSING_INK = 0.6, 0.015
 TILES_COVER = 0.7
+FRAME_COVER, ROUNDED_CORNERS = 0.3, 0.2
 BAR_ASPECT = 6.0
 ALL_INK = 0.999
 SOLID_FILL, SOLID_EDGE = 0.8, 0.85
@@ -50,7 +51,8 @@ class Cutter:
         if not trimmed or trimmed.short_side < SMALLEST_TILE:
             return []
         pieces = self._at_gutters(trimmed, objects=objects)
-        return [tile for piece in pieces for tile in self.cut(piece, objects=objects)] or [trimmed]
+        tiles = [tile for piece in pieces for tile in self.cut(piece, objects=objects)]
+        return tiles or (self._within_frame(trimmed) if objects else []) or [trimmed]
 
     def is_solid(self, box: Rect) -> bool:
         """A photograph or a framed tile, as opposed to an object on white."""
@@ -60,6 +62,18 @@ class Cutter:
         edges = (ink[:3].max(axis=0), ink[-3:].max(axis=0), ink[:, :3].max(axis=1), ink[:, -3:].max(axis=1))
         straight = sum(edge.mean() > SOLID_EDGE for edge in edges)
         return bool(straight >= 3 or (straight >= 1 and np.count_nonzero(ink) > SOLID_FILL * ink.size))
+
+    def _within_frame(self, box: Rect) -> list[Rect]:
+        """The photographs inside a line that is drawn round several, and so closes every gutter."""
+        inner = box.grown(-THICKEST_LINE)
+        if inner.short_side < 2 * SMALLEST_FRAMED or not self.is_solid(box):
+            return []
+        ink = self.firm_ink[self.canvas.window(inner)]
+        if max(edge.mean() for edge in (ink[0], ink[-1], ink[:, 0], ink[:, -1])) > ROUNDED_CORNERS:
+            return []
+        parts = self.cut(inner, objects=True)
+        tiles = [part for part in parts if part.short_side > SMALLEST_FRAMED and self.is_solid(part)]
+        return tiles if len(tiles) > 1 and sum(tile.area for tile in tiles) > FRAME_COVER * inner.area else []
 
     def _at_gutters(self, box: Rect, *, objects: bool) -> list[Rect]:
         ink = self.ink[self.canvas.window(box)]

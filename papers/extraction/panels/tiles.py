@@ -17,7 +17,7 @@ from papers.extraction.panels.touching import part_touching
 FEWEST_SEPARATE_PICTURES = 3
 ROW_ASPECT = 2.2
 """A picture this much longer than it is wide may be a whole row or column of objects."""
-HALO, THICKEST_BAR = 2.0, 11
+HALO, THICKEST_BAR, FLUSH = 2.0, 11, 1.2
 """In points."""
 PAPER_SHARE = 0.25
 ONE_OBJECT = 1.15
@@ -90,6 +90,11 @@ def _without_halo(cutter: Cutter, tile: Rect) -> Rect:
     return hull((core, inner)) if core else tile
 
 
+def _is_flush_under(strip: Rect, whole: Rect) -> bool:
+    """As a magnified strip is. A colour bar stands off from its picture."""
+    return max(abs(strip.x0 - whole.x0), abs(strip.x1 - whole.x1), abs(strip.y0 - whole.y1)) < FLUSH
+
+
 def _without_furniture(cutter: Cutter, tiles: list[Rect]) -> list[Rect]:
     """Drops colour bars, icons, swatches, and among photographs the scraps of frames and text."""
     if not tiles:
@@ -102,7 +107,8 @@ def _without_furniture(cutter: Cutter, tiles: list[Rect]) -> list[Rect]:
     among_photographs = sum(map(cutter.is_solid, large)) > MOSTLY * len(large)
 
     def is_furniture(tile: Rect) -> bool:
-        bar = tile.long_side > BAR_ASPECT * tile.short_side and tile.short_side < usual_side / 3
+        thin = tile.long_side > BAR_ASPECT * tile.short_side and tile.short_side < usual_side / 3
+        bar = thin and not any(_is_flush_under(tile, whole) for whole in large)
         scrap = among_photographs and tile.area < SCRAP_SHARE * usual_area and not cutter.is_solid(tile)
         return bar or scrap or tile.area < SPECK_SHARE * usual_area
 

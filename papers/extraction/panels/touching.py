@@ -25,7 +25,7 @@ MOST_ROUNDS = 4
 SAMPLED_ROWS, SAMPLED_PEERS = 64, 8
 SAME_SIZE = 0.05
 FEWEST_PEERS = 3
-THINNEST_STRIP = 0.14
+THINNEST_STRIP, MAIN_SHARE = 0.14, 0.55
 ELONGATED, ELONGATED_ON_BLACK = 1.3, 1.8
 CLUMP_AREA, SMALLEST_GUIDE = 1.7, 0.125
 HEAD_GAP, TALLEST_HEAD, NARROWEST_COLUMN = 14, 20, 16
@@ -110,9 +110,12 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
     for side_by_side, strength in strengths.items():
         # One of several tiles of ordinary shape is most likely whole, whatever lines its scene has.
         elongated = len(strength) > ELONGATED * len(strengths[not side_by_side])
-        even = even_seams(strength, 2 * smallest) if elongated or len(peers) < FEWEST_PEERS else []
+        likely_whole = not elongated and len(peers) >= FEWEST_PEERS
+        even = [] if likely_whole else even_seams(strength, 2 * smallest)
         narrowest = min(max(smallest, round(THINNEST_STRIP * len(strength))), 3 * smallest)
         lone = lone_seams(strength, narrowest) if len(strength) > 4 * smallest else []
+        # Peers that show one scene share its horizon too, so only a strip at the far end comes off them.
+        lone = [at for at in lone if not likely_whole or at > MAIN_SHARE * len(strength)]
         # Each strip that comes off is likely to part in two again.
         if seams := even or (lone if 2 * len(lone) <= room else []):
             options.append((float(strength[seams].mean()), side_by_side, [at / len(strength) for at in seams]))

@@ -27,6 +27,37 @@ def test_embedded_pictures(paper: Paper, gap: int) -> None:
     assert_boxes(boxes(paper.examples(rows).figure(cells(rows))), cells(rows))
 
 
+def with_strip(whole: Image.Image, share: float) -> Image.Image:
+    image = whole.copy()
+    image.paste(photo(9), (0, round((1 - share) * image.height)))
+    return image
+
+
+def test_a_thin_strip_under_each_picture_is_no_colour_bar(paper: Paper) -> None:
+    [row] = grid(1, 4, size=(90, 70))
+    for method, box in enumerate(row):
+        paper.picture(box, with_strip(photo(1, method), 0.15))
+
+    assert sorted(panel.zoom for panel in paper.figure(row).proposals.panels) == [False] * 4 + [True] * 4
+
+
+def test_a_horizon_that_all_methods_show_is_no_seam(paper: Paper) -> None:
+    [row] = grid(1, 4)
+    for method, box in enumerate(row):
+        paper.picture(box, with_strip(photo(1, method), 0.72))
+
+    assert_boxes(boxes(paper.figure(row)), row)
+
+
+def test_flattened_tiles_inside_a_frame(paper: Paper) -> None:
+    rows = grid(2, 3, gap=6)
+    frame = hull(cells(rows)).grown(8)
+    image = flattened(frame, scenes(rows))
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, image.width - 1, image.height - 1), 12, outline="black", width=3)
+
+    assert_boxes(boxes(paper.picture(frame, image).figure([frame])), cells(rows))
+
+
 def test_clipping_is_honoured(paper: Paper) -> None:
     [row] = grid(1, 3)
     whole = pymupdf.open()
