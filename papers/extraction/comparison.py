@@ -38,6 +38,7 @@ DIAGRAM_ODDS, QUALITATIVE_ODDS = -1.5, 2.0
 ODDS_BY_TILE_COUNT = (-4.0, -3.7, -1.9, -1.2)
 FULL_COVER, NO_COVER_ODDS = 0.55, -2.2
 FULL_INK, NO_INK_ODDS = 0.18, -1.8
+USUAL_LIKENESS, LIKENESS_WEIGHT, LEAST_LIKENESS_ODDS = 0.8, 2.5, -1.2
 OWN_AND_RIVAL_ODDS, SEVERAL_METHODS_ODDS, ONE_RIVAL_ODDS, ONE_OUTPUT_ODDS = 3.0, 1.8, 0.7, -1.0
 TELLING_CLAIM, CLAIM_WEIGHT = 3.0, 0.5
 LEAST_CLAIM_ODDS, MOST_CLAIM_ODDS = -0.5, 0.75
@@ -65,11 +66,12 @@ def _caption_odds(caption: str) -> float:
 
 
 def _tile_odds(panels: Panels) -> float:
-    """Diagrams are mostly not tiles, and charts are mostly paper."""
+    """Diagrams are mostly not tiles, charts are mostly paper, and the results of methods on one example look alike."""
     return (
         ODDS_BY_TILE_COUNT[min(len(panels.proposals), len(ODDS_BY_TILE_COUNT) - 1)]
         + NO_COVER_ODDS * max(1 - panels.cover / FULL_COVER, 0)
         + NO_INK_ODDS * max(1 - panels.ink / FULL_INK, 0)
+        + max(LIKENESS_WEIGHT * (panels.likeness - USUAL_LIKENESS), LEAST_LIKENESS_ODDS)
     )
 
 

@@ -16,19 +16,22 @@ VARIANT = re.compile(
 )
 SETTING = re.compile(r"\w\s?=\s?\d")
 CITATION = re.compile(r"\[\s*\w*\d[\d,\s–-]*\]|\bet\.? ?al\b|\b(?:19|20)\d\d[a-z]?[)\]]")
-GROUND_TRUTH = re.compile(r"\bground[- ]?truths?\b|\bg\.?t\b|\btruth\b", re.IGNORECASE)
+GROUND_TRUTH = re.compile(r"\bground[- ]?truths?\b|\bg\.?ts?\b|\btruth\b", re.IGNORECASE)
 REFERENCE = re.compile(
     rf"{GROUND_TRUTH.pattern}|\btrue\b|\breferences?\b|(?<!-)\bref\b|\btargets?\b|\bhr\b|\bhq\b"
-    r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*|normal[- ]light|\w+-free)(?: images?)?$",
+    r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*|normal[- ]light|fully[- ]sampled|\w+-free)(?: images?)?$",
     re.IGNORECASE,
 )
 INPUT = re.compile(
     r"\binputs?\b|\bsources?\b|\boriginal\b|\bl[rq]\b|\blrms\b|\bquery\b|\bcondition\w*|\bprompts?\b|\bexemplar"
-    r"|\b(?:noisy|blurr?y|blurred|rainy|hazy|degraded|corrupted|masked|compressed|observed|observation|driving)\b"
+    r"|\b(?:noisy|blurr?y|blurred|rainy|hazy|foggy|snowy)\b"
+    r"|\b(?:degraded|corrupted|masked|compressed|observed|observation|driving)\b"
     r"|^(?:(?:rgb|colou?r|test|raw|left|content|style|low[- ]\w+) ?)?(?:images?|frames?|photos?|views?|videos?)?$"
-    r"|^(?:pan|jpeg|sketch|scribbles?|trimap|partial|scan|overla(?:y|id|yed)\w*)$",
+    r"|^(?:pan|jpeg|sketch|scribbles?|trimap|partial|scan|overla(?:y|id|yed)\w*)$"
+    r"|^(?:(?:first|initial|start|current) frame|frame [a-z]|infrared|visible|ir|events?|sparse \w+)(?: images?)?$",
     re.IGNORECASE,
 )
+BY_PRODUCT = re.compile(r"(?:error|residual|difference|attention|uncertainty|heat)s?(?: ?maps?)?", re.IGNORECASE)
 # Data sets are named and cited just as methods are.
 DATA_SET = re.compile(
     r"\bdata ?sets?\b|^(?:ade20k|afhq|blender|bsd\d|celeba|cityscapes|co3d|coco\b|davis|div2k|dtu|eth3d|ffhq|gopro|h36m"
@@ -38,7 +41,7 @@ DATA_SET = re.compile(
 )
 SCENE_OR_PROMPT = re.compile(
     r"^(?:(?:novel )?view|frame|step|scene|case|example|sample|time|iter\w*|epoch|stage|room|subject|seq\w*)\W*\d+$"
-    r"|^t\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]|^prompt:",
+    r"|^t\s?(?:[=+−-]\s?\d+|\d*)$|[“”\"]|^prompt:|^an? [a-z]+,? \w",
     re.IGNORECASE,
 )
 LONGEST_NAME = 7
@@ -80,7 +83,7 @@ class Methods:
         return bool(CITATION.search(name)) or not self.cited.isdisjoint(map(bare, (name, name.rpartition(" ")[2])))
 
     def role(self, name: str) -> Role:
-        if not name:
+        if not name or BY_PRODUCT.fullmatch(name):
             return Role.OTHER
         if ABLATED.search(name):
             return Role.BASELINE
@@ -97,7 +100,7 @@ class Methods:
             return NO_METHOD
         if self.is_own(name) or CITATION.search(name):
             return CERTAIN
-        if ABLATED.search(name) or VARIANT.search(name) or self.role(name) is not Role.BASELINE:
+        if ABLATED.search(name) or VARIANT.search(name) or self.role(name) in (Role.INPUT, Role.REFERENCE):
             return STOCK_NAME
         if self.is_cited(name):
             return CITED_ELSEWHERE

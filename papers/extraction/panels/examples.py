@@ -6,43 +6,52 @@ from statistics import median
 
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.label_text import bare
+from papers.extraction.methods import Methods
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.likeness import Likeness
+from papers.extraction.panels.naming import Reading
+from papers.proposals import Role
 
 ALIKE, NEARLY_SAME = 0.6, 0.9
 """The likeness of frames of one scene, and of two methods' results on one picture."""
-ROWS_PREFERRED_BY = 0.15
 ZOOM_AREA, ZOOM_HEIGHT = 0.62, 0.45
+ZOOM_GAP = 7
+"""In points. Details are set tight under their picture; a lower row further off is another example."""
 ERROR_MAPS = re.compile(r"(?:error|residual|difference)s? (?:map|image)|residuals", re.IGNORECASE)
+DETAIL_HEAD = re.compile(r"zoom|close[- ]?up|crop|detail|enlarged|magnified", re.IGNORECASE)
+ASPECT_HEAD = re.compile(r"\b(?:error|residual|difference|depth|normal|disparity|uncertainty)s?(?: maps?)?$", re.I)
 MAP_COLOUR_DISTANCE = 35
 OVERVIEW_AREA = 1.7
 
 Row = list[int]
 
 
-def examples_run_across(tiles: list[Rect], likeness: Likeness) -> bool:
-    """For a figure without names: examples are rows, unless the columns look much more alike."""
+def lean_to_rows(tiles: list[Rect], likeness: Likeness) -> float:
+    """How much more alike the tiles are along rows than down columns."""
     columns = rows_of([tile.transposed() for tile in tiles])
     rows = rows_of(tiles)
-    return len(rows) == 1 or likeness.along(rows) + ROWS_PREFERRED_BY > likeness.along(columns)
+    return likeness.along(rows) - likeness.along(columns) if len(rows) > 1 else 0.0
 
 
 def find_examples(
-    tiles: list[Rect], names: list[str], likeness: Likeness, caption: str, *, across: bool
+    tiles: list[Rect], reading: Reading, likeness: Likeness, caption: str, methods: Methods
 ) -> tuple[list[int], set[int]]:
     """The number of each tile's example, from 1, and the indices of the tiles that are details."""
-    boxes = [tile.transposed_if(not across) for tile in tiles]
-    keys = [bare(name) for name in names]
-    rows, details = _with_details(rows_of(boxes), boxes, likeness)
+    boxes = [tile.transposed_if(not reading.across) for tile in tiles]
+    keys = [bare(name) for name in reading.names]
+    rows, details = _with_details(rows_of(boxes), boxes, reading.crossing, likeness)
     if ERROR_MAPS.search(caption) and _alternate(rows, likeness):
         rows = [_merged(result + errors, boxes) for result, errors in zip(rows[::2], rows[1::2], strict=True)]
     parted = [_cycles(row, keys) for row in rows]
     # Blocks of the same methods, whose rows are the frames or steps of one scene.
     frames = likeness.between([row for row, parts in zip(rows, parted, strict=True) if len(parts) > 1]) > ALIKE
+    inputs = {bare(name) for name in reading.names if methods.role(name) is Role.INPUT}
     examples: list[Row] = []
     above: list[Row] = []
     for row, parts in zip(rows, parted, strict=True):
-        if not above or not ((frames and len(parts) == len(above) > 1) or _wraps(above, row, keys, likeness)):
+        # Generators share one input among several prompts, but their results differ far more than restorations do.
+        maps = reading.across and _lacks_input(above, row, keys, inputs) and likeness.along(above) > ALIKE
+        if not above or not (maps or (frames and len(parts) == len(above) > 1) or _wraps(above, row, keys, likeness)):
             examples += parts
             above = parts
         elif len(above) == 1 < len(parts):
@@ -69,15 +78,22 @@ def _merged(row: Row, boxes: list[Rect]) -> Row:
     return sorted(row, key=lambda index: boxes[index].mid_x)
 
 
-def _with_details(rows: list[Row], boxes: list[Rect], likeness: Likeness) -> tuple[list[Row], set[int]]:
-    """Joins each row of details to the row of main tiles that it follows."""
+def _with_details(
+    rows: list[Row], boxes: list[Rect], heads: list[str], likeness: Likeness
+) -> tuple[list[Row], set[int]]:
+    """Joins each row of details, or of another aspect of the results, to the row of main tiles that it follows."""
     joined: list[Row] = []
     details: set[int] = set()
     main: Row = []
     for row in rows:
-        if main and (_hangs_from(row, main, joined[-1], boxes) or _magnifies(row, main, likeness)):
+        head = heads[row[-1]] if heads[row[-1]] != heads[rows[0][-1]] else ""
+        if main and (
+            DETAIL_HEAD.match(head) or _hangs_from(row, main, joined[-1], boxes) or _magnifies(row, main, likeness)
+        ):
             joined[-1] = _merged(joined[-1] + row, boxes)
             details.update(row)
+        elif main and ASPECT_HEAD.search(head):
+            joined[-1] = _merged(joined[-1] + row, boxes)
         else:
             joined.append(row)
             main = row
@@ -90,7 +106,8 @@ def _hangs_from(row: Row, main: Row, so_far: Row, boxes: list[Rect]) -> bool:
     height, main_height = (median(boxes[index].height for index in members) for members in (row, main))
     area, main_area = (median(boxes[index].area for index in members) for members in (row, main))
     several = len(row) >= 2 * len(main) and area < ZOOM_AREA * main_area
-    return (height < ZOOM_HEIGHT * main_height or several) and small.gap(large) < small.height / 2
+    gap = small.gap(large)
+    return gap < small.height / 2 and (several or (height < ZOOM_HEIGHT * main_height and gap < ZOOM_GAP))
 
 
 def _magnifies(row: Row, main: Row, likeness: Likeness) -> bool:
@@ -114,12 +131,20 @@ def _alternate(rows: list[Row], likeness: Likeness) -> bool:
 def _cycles(row: Row, keys: list[str]) -> list[Row]:
     """Parts a row where its names start again, as when two examples stand side by side."""
     parts: list[Row] = [[]]
-    for index in row:
+    for place, index in enumerate(row):
         seen = [keys[other] for other in parts[-1]]
         if keys[index] and keys[index] in seen and keys[index] != seen[-1]:
-            parts.append([])
+            # What leads an example, such as its overview, may have a name of its own each time.
+            led = seen.index(keys[index]) == 1 and seen[-1] not in (keys[other] for other in row[place:] if keys[other])
+            parts.append([parts[-1].pop()] if led and len(seen) > 2 else [])
         parts[-1].append(index)
     return parts if all(len(part) > 1 for part in parts) else [row]
+
+
+def _lacks_input(above: list[Row], row: Row, keys: list[str], inputs: set[str]) -> bool:
+    """The same methods again with no input of their own, such as their error maps, show the example above."""
+    before, now = {keys[index] for example in above for index in example}, {keys[index] for index in row}
+    return now < before - {""} and bool(before & inputs) and not now & inputs
 
 
 def _wraps(above: list[Row], row: Row, keys: list[str], likeness: Likeness) -> bool:

@@ -16,7 +16,7 @@ SMALLEST_PATCH = 9
 FRAME = 0.05
 """The share of a magnified tile's side that its coloured frame may take."""
 FRAME_PIXELS, VIVID, FRAMED_SHARE = 3, 45, 0.75
-SAME_PATCH = 0.86
+SAME_PATCH = 0.9
 SAME_COLOUR = 14
 
 
@@ -26,9 +26,10 @@ class Likeness:
     def __init__(self, canvas: Canvas, tiles: list[Rect]) -> None:
         self.crops = [canvas.pixels[canvas.window(tile)] for tile in tiles]
         small = [cv2.resize(crop, THUMBNAIL, interpolation=cv2.INTER_AREA) for crop in self.crops]
-        thumbnails = np.array(small, np.float32).reshape(len(tiles), -1)
-        self.colours = thumbnails.reshape(len(tiles), -1, 3).mean(axis=1)
-        thumbnails -= thumbnails.mean(axis=1, keepdims=True)
+        thumbnails = np.array(small, np.float32).reshape(len(tiles), -1, 3)
+        self.colours = thumbnails.mean(axis=1)
+        # Without their mean colour, or all normal maps and all night scenes would be alike.
+        thumbnails = (thumbnails - self.colours[:, None]).reshape(len(tiles), -1)
         self.thumbnails = thumbnails / (np.linalg.norm(thumbnails, axis=1, keepdims=True) + 1e-6)
 
     def along(self, rows: list[list[int]]) -> float:
@@ -38,6 +39,11 @@ class Likeness:
     def between(self, rows: list[list[int]]) -> float:
         """Of tiles at the same place in consecutive rows."""
         return self._typical([pair for rows in pairwise(rows) for pair in zip(*rows, strict=False)])
+
+    def within(self, groups: list[int]) -> float:
+        """Of each tile and the one most like it in its group."""
+        same_group = np.equal.outer(groups, groups) & ~np.eye(len(groups), dtype=bool)
+        return float(np.median((self.thumbnails @ self.thumbnails.T * same_group).max(axis=1)))
 
     def colour_distance(self, first: list[int], second: list[int]) -> float:
         """Between the mean colours of two sets of tiles."""

@@ -6,7 +6,7 @@ the caption. Every reading is tried, and the one whose names sound most like met
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from string import ascii_lowercase
 
@@ -24,13 +24,15 @@ OWN_LABEL_GAP = 12
 DETAIL_AREA = 0.6
 CONVINCING = 0.75
 """A reading that scores less than this leaves room for OCR to find a better one."""
-COVERAGE_WEIGHT, ONE_NAME_WEIGHT = 0.6, 0.3
+COVERAGE_WEIGHT, ONE_NAME_WEIGHT, ONLY_GIVENS_WEIGHT = 0.6, 0.3, 0.6
 DISTANCE_PENALTY, FARTHEST = 0.004, 30
 """For each point between a label and its nearest tile."""
 CAPTION_BONUS = 0.2
 EXPLAINED_BONUS = 0.3
 """For a reading that uses all the labels that sound like methods."""
 OWN_BONUS = 0.15
+LEAN_WEIGHT = 0.2
+FEWEST_HEADS, CENTRED = 3, 0.05
 ON_TILE, IN_LINE = 0.6, 0.3
 
 
@@ -42,6 +44,7 @@ class Name:
     likelihood: float
     keyed: bool
     own: bool
+    given: bool
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,12 @@ class Reading:
     across: bool
     """Whether methods change along a row, and not down a column."""
     score: float
+    crossing: list[str] = field(default_factory=list)
+    """What the other axis calls each tile."""
 
 
-def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Methods) -> Reading:
+def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Methods, lean: float) -> Reading:
+    """`lean` is how much more alike the tiles are along rows than down columns, as results on one example are."""
     keyed = keyed_names(caption)
     names = [name for label in labels if (name := _name(label, keyed, methods))]
     on_tiles = [name for name in names if any(name.box.share_in(tile) > ON_TILE for tile in tiles)]
@@ -65,7 +71,7 @@ def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Me
         return Reading(texts, _varies_across(tiles, texts), _score(found, tiles, names))
 
     def best(readings: list[Reading]) -> Reading:
-        return max(readings, key=lambda reading: reading.score)
+        return max(readings, key=lambda r: r.score and r.score + LEAN_WEIGHT * (lean if r.across else -lean))
 
     by_column = best([reading(found) for found in _by_heads(tiles, level, lambda box: box)])
     by_row = replace(best([reading(found) for found in _by_heads(tiles, beside, Rect.transposed)]), across=False)
@@ -74,12 +80,11 @@ def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Me
     if all(methods.likelihood(name) == NO_METHOD for name in winner.names):
         winner = replace(winner, names=[""] * len(tiles))
     crossing = by_row if winner.across else by_column
-    spare = [name for name in names if name.text not in winner.names and methods.role(name.text) in GIVENS]
+    spare = [name for name in names if name.text not in winner.names and name.given]
     others = [_own_label(tile, tiles, spare) or text for tile, text in zip(tiles, crossing.names, strict=True)]
     named = [_or_given(*pair, methods) for pair in zip(winner.names, others, strict=True)]
-    return replace(
-        winner, names=[name or _host_name(tile, tiles, named) for tile, name in zip(tiles, named, strict=True)]
-    )
+    hosted = [name or _host_name(tile, tiles, named) for tile, name in zip(tiles, named, strict=True)]
+    return replace(winner, names=hosted, crossing=crossing.names)
 
 
 def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
@@ -87,7 +92,8 @@ def _name(label: Label, keyed: dict[str, str], methods: Methods) -> Name | None:
     text = text or keyed.get(key, "")
     if not text:
         return None
-    return Name(text, label.box, label.upright, methods.likelihood(text), bool(key), methods.is_own(text))
+    given = methods.role(text) in GIVENS
+    return Name(text, label.box, label.upright, methods.likelihood(text), bool(key), methods.is_own(text), given)
 
 
 def _is_row_head(name: Name, tiles: list[Rect]) -> bool:
@@ -111,6 +117,8 @@ def _by_heads(tiles: list[Rect], names: list[Name], turn: Callable[[Rect], Rect]
     ]
     boxes = [turn(name.box) for name in names]
     bands = [[(boxes[index], names[index]) for index in row] for row in rows_of(boxes)]
+    if any(len(band) >= FEWEST_HEADS and _names_methods([name for _, name in band]) for band in bands):
+        bands = [band for band in bands if len(band) > 1 or not _is_title(band[0][0], turned)]
     convincing = [band for band in bands if _names_methods([name for _, name in band])]
     for chosen in (bands, convincing) if 0 < len(convincing) < len(bands) else (bands,):
         mirrored = [[(box.flipped(), name) for box, name in band] for band in reversed(chosen)]
@@ -125,9 +133,18 @@ def _by_heads(tiles: list[Rect], names: list[Name], turn: Callable[[Rect], Rect]
             ]
 
 
+def _is_title(label: Rect, tiles: list[Rect]) -> bool:
+    """Centred on a whole row, as "(a) Results on real photographs" is."""
+    nearest = min(tiles, key=label.gap)
+    row = [tile for tile in tiles if tile.overlap_y(nearest) > 0]
+    return len(row) >= FEWEST_HEADS and abs(hull(row).mid_x - label.mid_x) < CENTRED * hull(row).width
+
+
 def _names_methods(band: list[Name]) -> bool:
-    """As against prompts, scenes, or the title of an axis that every tile repeats."""
-    if len(band) > 1 and len({name.text for name in band}) == 1:
+    """As against prompts, scenes, or what each method repeats: the title of an axis, or "RGB" and "Normal"."""
+    distinct = len({name.text for name in band})
+    outputs = any(name.likelihood > METHOD_LIKE and not name.given for name in band)
+    if 2 * distinct <= len(band) and (distinct == 1 or not outputs):
         return False
     return fmean(name.likelihood for name in band) >= METHOD_LIKE or all(name.keyed for name in band)
 
@@ -175,6 +192,8 @@ def _score(found: list[Name | None], tiles: list[Rect], everything: list[Name]) 
     )
     bonus = EXPLAINED_BONUS * explained + OWN_BONUS * any(name.own for name in used)
     variety = 1.0 if len({bare(name.text) for name in used}) > 1 else ONE_NAME_WEIGHT
+    # Heads that name only inputs and references leave the methods to the other axis.
+    variety *= ONLY_GIVENS_WEIGHT if all(name.given for name in used) else 1.0
     likelihood = fmean(name.likelihood for name in used)
     return variety * (likelihood * (1 - COVERAGE_WEIGHT * (1 - coverage)) + bonus) - DISTANCE_PENALTY * min(
         distance, FARTHEST

@@ -1,12 +1,12 @@
 """A figure's panels, with their methods, roles and examples."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from papers.extraction.methods import Methods
 from papers.extraction.panels.canvas import Canvas
-from papers.extraction.panels.examples import examples_run_across, find_examples
+from papers.extraction.panels.examples import find_examples, lean_to_rows
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.labels import build_labels
 from papers.extraction.panels.likeness import Likeness
@@ -17,6 +17,8 @@ from papers.extraction.panels.tiles import find_tiles
 from papers.proposals import PanelProposal
 
 MOST_PANELS = 400
+ROWS_PREFERRED_BY = 0.15
+"""Without names, examples are rows unless the columns look this much more alike."""
 OCR_COVER = 0.25
 """A figure whose tiles cover less of it is a diagram, and not worth reading."""
 
@@ -29,6 +31,8 @@ class Panels:
     """The share of the figure that lies in its tiles."""
     ink: float = 0.0
     """The share of the figure that is printed on within its tiles."""
+    likeness: float = 0.0
+    """Of the tiles of one example, up to 1."""
 
 
 def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> Panels:
@@ -38,13 +42,16 @@ def propose_panels(canvas: Canvas, caption: str, methods: Methods) -> Panels:
     tiles = [tiles[index] for row in rows_of(tiles) for index in row]
     cover = sum(tile.area for tile in tiles) / canvas.printed_box.area
     ink = sum(np.count_nonzero(canvas.ink[canvas.window(tile)]) for tile in tiles) / canvas.ink.size
-    reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods)
+    likeness = Likeness(canvas, tiles)
+    lean = lean_to_rows(tiles, likeness)
+    reading = name_tiles(tiles, build_labels(canvas.lines, tiles), caption, methods, lean)
     if strips and len(tiles) > 1 and cover > OCR_COVER and reading.score < CONVINCING:
         lines = canvas.lines + read_labels(canvas, strips, tiles, methods)
-        reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods)
-    likeness = Likeness(canvas, tiles)
-    across = reading.across if len(set(reading.names)) > 1 else examples_run_across(tiles, likeness)
-    groups, details = find_examples(tiles, reading.names, likeness, caption, across=across)
+        reading = name_tiles(tiles, build_labels(lines, tiles), caption, methods, lean)
+    if len(set(reading.names)) < 2:
+        reading = replace(reading, across=lean > -ROWS_PREFERRED_BY)
+    groups, details = find_examples(tiles, reading, likeness, caption, methods)
     roles = find_roles(reading.names, groups, details, methods)
     panels = enumerate(zip(tiles, reading.names, roles, groups, strict=True))
-    return Panels([PanelProposal(*panel, zoom=index in details) for index, panel in panels], cover, float(ink))
+    proposals = [PanelProposal(*panel, zoom=index in details) for index, panel in panels]
+    return Panels(proposals, cover, float(ink), likeness.within(groups))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from papers.extraction.methods import ABLATED, GROUND_TRUTH, METHOD_LIKE, SETTING, Methods
+from papers.extraction.methods import ABLATED, GROUND_TRUTH, METHOD_LIKE, PLAIN_WORDS, SETTING, Methods
 from papers.proposals import Role
 
 FEWEST_CROPS = 3
@@ -29,6 +29,11 @@ def _roles_by_name(names: list[str], methods: Methods) -> dict[str, Role]:
     if any(map(GROUND_TRUTH.search, roles)):
         given = (name for name in roles if name.lower().startswith("ref") and roles[name] is Role.REFERENCE)
         roles |= dict.fromkeys(given, Role.INPUT)
+    # Authors put the input first, and name it in plain words of their field: "Shadow image", "Underwater".
+    named_plainly = methods.likelihood(names[0]) == PLAIN_WORDS
+    rivals = [name for name, role in roles.items() if role is Role.BASELINE and name != names[0]]
+    if named_plainly and Role.INPUT not in roles.values() and rivals and all(map(methods.is_cited, rivals)):
+        roles[names[0]] = Role.INPUT
     compared = [name for name, role in roles.items() if role is Role.BASELINE]
     if Role.PROPOSED not in roles.values() and len(compared) > 1 and _could_be_own(compared[-1], methods):
         roles[compared[-1]] = Role.PROPOSED
