@@ -1,32 +1,89 @@
 """Runs the gates on stored sheets."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
 from annotation import gates
 from annotation.content import Content
-from annotation.evidence import CONTEXT_ROLES, evidence_of
-from annotation.gates.gate import Finding, Setting
-from annotation.models import Sheet
+from annotation.evidence import CONTEXT_ROLES, Evidence, evidence_of
+from annotation.gates.duplicates import twin_key
+from annotation.gates.gate import Finding, Setting, Twin
+from annotation.models import DataPoint, Sheet
+from annotation.pixels import image_for_crops, look_at, pixels_of
 from papers.models import Document, Figure
 from papers.text import letters
 from taxonomy.codebook import Codebook
 from taxonomy.versions import current_version
 
+SHEETS_PER_QUERY = 100
 
-def setting_of(figure: Figure, content: Content, codebook: Codebook) -> Setting:
-    texts = list(Document.objects.filter(paper=figure.paper_id).values_list("letters", flat=True))
-    left, _, right, _ = figure.bounds
-    return Setting(
-        codebook=codebook,
-        figure_box=figure.bounds,
-        pixels_per_unit=figure.width / (right - left),
-        paper_title=figure.paper.title,
-        method_names=[method.name for method in content.methods if method.role not in CONTEXT_ROLES],
-        quotable=" ".join([*texts, letters(figure.caption)]) if texts else None,
-    )
+
+class Checked(NamedTuple):
+    row: DataPoint
+    evidence: Evidence
+    findings: list[Finding]
 
 
 def findings_of(sheet: Sheet) -> list[Finding]:
     content = sheet.parsed
     if not content.points:
         return []
-    setting = setting_of(sheet.figure, content, current_version(sheet.project).codebook)
-    return [finding for evidence in evidence_of(content).values() for finding in gates.check(evidence, setting)]
+    setting = _setting_of(sheet.figure, content, current_version(sheet.project).codebook)
+    return [finding for evidence in setting.points for finding in gates.check(evidence, setting)]
+
+
+def check_points(
+    points: QuerySet[DataPoint], codebook: Codebook, progress: Callable[[int, int], None]
+) -> Iterator[Checked]:
+    """A few sheets at a time, so that memory does not grow with the project."""
+    sheet_ids = sorted(set(points.values_list("sheet", flat=True)))
+    for start in range(0, len(sheet_ids), SHEETS_PER_QUERY):
+        # One query reads each state with the content that it is about, so an edit cannot come between them.
+        batch = points.filter(sheet__in=sheet_ids[start : start + SHEETS_PER_QUERY]).order_by("sheet", "key")
+        batch = batch.select_related("sheet__figure__paper").defer("sheet__figure__proposals")
+        for done, (sheet, rows) in enumerate(groupby(batch, key=lambda point: point.sheet), start):
+            progress(done, len(sheet_ids))
+            setting = _setting_of(sheet.figure, sheet.parsed, codebook)
+            by_key = {evidence.point.key: evidence for evidence in setting.points}
+            for row in rows:
+                row.sheet = sheet
+                yield Checked(row, by_key[row.key], gates.check(by_key[row.key], setting))
+
+
+def _setting_of(figure: Figure, content: Content, codebook: Codebook) -> Setting:
+    texts = list(Document.objects.filter(paper=figure.paper_id).values_list("letters", flat=True))
+    image, points = image_for_crops(figure, content.crops), list(evidence_of(content).values())
+    return Setting(
+        codebook=codebook,
+        figure_box=figure.bounds,
+        pixels_per_unit=figure.width / figure.extent[0],
+        paper_title=figure.paper.title,
+        method_names=[method.name for method in content.methods if method.role not in CONTEXT_ROLES],
+        quotable=" ".join([*texts, letters(figure.caption)]) if texts else None,
+        panels=content.panels,
+        crop=lambda tile: pixels_of(image, figure.bounds).crop(tile),
+        look=partial(look_at, image, figure.bounds),
+        inscriptions=figure.inscriptions_in(image),
+        points=points,
+        twins=_twins_of(figure, points),
+    )
+
+
+def _twins_of(figure: Figure, points: list[Evidence]) -> list[Twin]:
+    rows = DataPoint.objects.filter(
+        project=figure.project_id,
+        twin_key__in={twin_key(evidence) for evidence in points},
+        state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED],
+    )
+    rows = rows.exclude(sketch="").exclude(sheet__figure=figure).exclude(sheet__standing=Sheet.Standing.SUPERSEDED)
+    title = letters(figure.paper.title)
+    return [
+        Twin(key, bytes.fromhex(sketch), claim, letters(other_title) == title, f"figure {number} of “{other_title}”")
+        for key, sketch, claim, number, other_title in rows.values_list(
+            "twin_key", "sketch", "claim", "sheet__figure__number", "sheet__figure__paper__title"
+        )
+    ]

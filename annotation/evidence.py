@@ -18,6 +18,8 @@ class Tile(msgspec.Struct, frozen=True):
     role: Role
     box: Box
     masks: tuple[Box, ...] = ()
+    panel: str = ""
+    """Its key in the sheet."""
 
 
 class Evidence(msgspec.Struct):
@@ -55,7 +57,7 @@ def evidence_of(content: Content) -> dict[str, Evidence]:
 
     def tile(method: Method, panel: Panel) -> Tile:
         masks = tuple(mask.box for mask in content.masks if overlap(mask.box, panel.box))
-        return Tile(method.name.strip(), method.role, panel.box, masks)
+        return Tile(method.name.strip(), method.role, panel.box, masks, panel.key)
 
     def resolve(point: Point) -> Evidence:
         def panels_of(key: str, zoom: bool) -> list[Panel]:
@@ -104,3 +106,7 @@ def overlap(a: Box, b: Box) -> float:
 
 def area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def iou(a: Box, b: Box) -> float:
+    return overlap(a, b) / (area(a) + area(b) - overlap(a, b))

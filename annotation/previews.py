@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from annotation.blind.composite import compose
-from annotation.blind.crops import FigurePixels, png_of
+from annotation.blind.crops import png_of
 from annotation.blind.question import LETTERS, question_text, rival_groups, seeded_rank
-from annotation.content import Crops
 from annotation.evidence import Evidence, Tile
-from papers import files
+from annotation.pixels import image_for_crops, pixels_of
 from papers.models import Figure
 from taxonomy.codebook import Codebook
 
@@ -28,18 +27,16 @@ def previews_of(evidence: Evidence, codebook: Codebook) -> list[Preview]:
     leaf = codebook.leaf_by_key.get(evidence.point.leaf or "")
     if leaf is None or evidence.winner is None:
         return []
-    previews = []
+    previews, claim = [], evidence.claim.text if evidence.claim else ""
     for rivals in rival_groups(evidence.rivals):
-        candidates = sorted([evidence.winner, *rivals], key=lambda tile: seeded_rank(evidence.point.key, tile.method))
+        candidates = sorted(
+            [evidence.winner, *rivals], key=lambda tile: seeded_rank(evidence.point.key, claim, tile.method)
+        )
         previews.append(Preview(question_text(evidence, leaf), candidates, LETTERS[candidates.index(evidence.winner)]))
     return previews
 
 
-def image_for_crops(figure: Figure, crops: Crops) -> str:
-    return figure.clean_image if figure.clean_image and crops == Crops.CLEAN else figure.image
-
-
 def preview_png(figure: Figure, evidence: Evidence, preview: Preview) -> bytes:
-    pixels = FigurePixels(files.read(image_for_crops(figure, evidence.crops)), figure.bounds)
+    pixels = pixels_of(image_for_crops(figure, evidence.crops), figure.bounds)
     context = [(str(tile.role), pixels.crop(tile)) for tile in evidence.context]
     return png_of(compose([pixels.crop(tile) for tile in preview.candidates], context))

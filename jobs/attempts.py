@@ -86,7 +86,7 @@ def handles(task: Task) -> Callable[[Handler], Handler]:
 
 def claim_next(queue: str, worker: str) -> Attempt | None:
     """SQLite has no row locks, so a job is claimed by an update that only one worker can win."""
-    while job := Job.objects.ready().filter(queue=queue).select_related("project", "created_by").order_by("pk").first():
+    while job := Job.objects.ready().filter(queue=queue).select_related("project", "created_by").first():
         unclaimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempt=job.attempt)
         job.attempt += 1
         if unclaimed.update(

@@ -23,6 +23,8 @@ class Task(NamedTuple):
 
     name: str
     queue: Queue = Queue.DEFAULT
+    urgent: bool = False
+    """Short work that someone is waiting for goes ahead of a backlog."""
 
 
 @transaction.atomic
@@ -33,6 +35,7 @@ def enqueue(access: Access, task: Task, title: str, *, after: Iterable[Job] = ()
         created_by=access.user,
         task=task.name,
         queue=task.queue,
+        urgent=task.urgent,
         title=title,
         arguments=arguments,
     )

@@ -20,7 +20,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def ready(self) -> "JobQuerySet":
         earlier = Job.after.through.objects.filter(from_job=OuterRef("pk"), to_job__state__in=Job.UNFINISHED)
-        return self.filter(~Exists(earlier), state=Job.State.QUEUED)
+        return self.filter(~Exists(earlier), state=Job.State.QUEUED).order_by("-urgent", "pk")
 
 
 class Job(models.Model):
@@ -40,6 +40,7 @@ class Job(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     task = models.CharField(max_length=60)
     queue = models.CharField(max_length=20, choices=Queue)
+    urgent = models.BooleanField(default=False)
     arguments = models.JSONField(default=dict)
     title = models.TextField()
     after = models.ManyToManyField("self", symmetrical=False, related_name="+")

@@ -7,7 +7,8 @@ from jobs.models import Job
 from papers.models import Figure, Page
 from papers.proposals import Box
 
-DRAW_REGION = Task("papers.draw_region")
+DRAW_REGION = Task("papers.draw_region", urgent=True)
+READ_TEXT = Task("papers.read_text", urgent=True)
 
 
 def set_triage(access: Access, figure: Figure, triage: Figure.Triage, reason: str = "") -> None:
@@ -19,6 +20,14 @@ def set_triage(access: Access, figure: Figure, triage: Figure.Triage, reason: st
 def pin(figure: Figure) -> None:
     """Call it before basing work on a figure: from then on, extracting again leaves the figure alone."""
     Figure.objects.filter(pk=figure.pk).update(pinned=True)
+
+
+def read_text(access: Access, figure: Figure) -> Job | None:
+    """Has a worker find the text in a figure, unless that is done or under way. Returns the job to wait for."""
+    if figure.has_been_read:
+        return None
+    under_way = access.project.jobs.unfinished().filter(task=READ_TEXT.name, arguments__figure_id=figure.pk).first()
+    return under_way or enqueue(access, READ_TEXT, f"Look for text in {figure} of {figure.paper}", figure_id=figure.pk)
 
 
 def set_region(access: Access, page: Page, figure: Figure | None, number: str, box: Box, caption: str) -> Job:

@@ -5,7 +5,7 @@ from django.urls import reverse
 from accounts.models import Project, User
 from jobs.models import Job
 from papers.files import sha256_of
-from papers.proposals import Box, Proposals
+from papers.proposals import Box, Inscription, Proposals
 from papers.task_types import TASK_TYPES
 
 FILE_NAME_LENGTH = 80
@@ -115,6 +115,7 @@ class Figure(models.Model):
     height = models.PositiveIntegerField()
 
     proposals = models.JSONField(default=dict)
+    inscriptions = models.JSONField(default=dict, help_text="By image file; read when work on the figure starts.")
     score = models.FloatField(help_text="How likely it is a comparison. Orders the annotators' queue.")
     triage = models.CharField(max_length=10, choices=Triage)
     triaged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -132,8 +133,20 @@ class Figure(models.Model):
         return left, top, right, bottom
 
     @property
+    def extent(self) -> tuple[float, float]:
+        left, top, right, bottom = self.bounds
+        return right - left, bottom - top
+
+    @property
     def proposed(self) -> Proposals:
         return msgspec.convert(self.proposals, Proposals)
+
+    @property
+    def has_been_read(self) -> bool:
+        return self.image in self.inscriptions
+
+    def inscriptions_in(self, image: str) -> list[Inscription]:
+        return msgspec.convert(self.inscriptions.get(image, []), list[Inscription])
 
     def thumbnail_sha256(self) -> str:
         return sha256_of(self.thumbnail)

@@ -73,6 +73,13 @@ class FoundPaper(msgspec.Struct):
     task_type: str = ""
 
 
+class Inscription(msgspec.Struct):
+    """A run of text that can be seen in a figure."""
+
+    text: str
+    box: Box
+
+
 class FigureImages(msgspec.Struct):
     """Lossless PNG files of equal size that cover exactly a figure's box."""
 

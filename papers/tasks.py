@@ -4,8 +4,8 @@ from typing import Any
 import msgspec
 
 from jobs.attempts import Attempt, handles
-from papers.figures import DRAW_REGION
-from papers.intake import archives, details, images, pdfs, regions
+from papers.figures import DRAW_REGION, READ_TEXT
+from papers.intake import archives, details, images, pdfs, regions, visible_text
 from papers.intake.kinds import Kind
 from papers.intake.uploads import EXTRACT_AGAIN, INGEST
 
@@ -35,3 +35,8 @@ def draw_region(
 ) -> None:
     document = attempt.access.project.documents.get(paper=paper_id, pk=document_id)
     regions.draw_region(attempt, document, figure_id, msgspec.convert(region, regions.Region))
+
+
+@handles(READ_TEXT)
+def read_text(attempt: Attempt, figure_id: int) -> None:
+    visible_text.read_figure(attempt, attempt.access.project.figures.get(pk=figure_id))

@@ -49,6 +49,18 @@ class Codebook(msgspec.Struct, frozen=True, dict=True):
     def reason_by_key(self) -> dict[str, Reason]:
         return {reason.key: reason for reason in self.reasons}
 
+    @cached_property
+    def leaves_by_axis(self) -> list[tuple[Axis, list[Leaf]]]:
+        return [(axis, [leaf for leaf in self.leaves if leaf.axis == axis.key]) for axis in self.axes]
+
+    @cached_property
+    def leaf_choices(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        return [(axis.name, [(leaf.key, leaf.name) for leaf in leaves]) for axis, leaves in self.leaves_by_axis]
+
+    @cached_property
+    def entry_by_key(self) -> dict[str, Leaf | Reason]:
+        return {**self.leaf_by_key, **self.reason_by_key}
+
 
 @cache
 def starter_codebook() -> Codebook:

@@ -8,6 +8,4 @@ from taxonomy.versions import current_version
 @project_view()
 def codebook(request: HttpRequest, access: Access) -> HttpResponse:
     version = current_version(access.project)
-    book = version.codebook
-    axes = [(axis, [leaf for leaf in book.leaves if leaf.axis == axis.key]) for axis in book.axes]
-    return render(request, "taxonomy/codebook.html", {"version": version, "codebook": book, "axes": axes})
+    return render(request, "taxonomy/codebook.html", {"version": version, "codebook": version.codebook})

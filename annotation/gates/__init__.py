@@ -1,10 +1,12 @@
 """Automatic checks on a data point. The same ones run for the editor, submission, review and release."""
 
 from annotation.evidence import Evidence
-from annotation.gates import candidates, completeness, wording
+from annotation.gates import candidates, claims, completeness, duplicates, names, pixels, wording
 from annotation.gates.gate import Finding, Gate, Setting
 
-GATES: tuple[Gate, ...] = (*completeness.GATES, *candidates.GATES, *wording.GATES)
+GATES: tuple[Gate, ...] = tuple(
+    gate for group in (completeness, names, candidates, pixels, claims, wording, duplicates) for gate in group.GATES
+)
 
 
 def check(evidence: Evidence, setting: Setting) -> list[Finding]:

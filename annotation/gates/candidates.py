@@ -2,9 +2,8 @@
 
 from itertools import combinations, product
 
-from annotation.evidence import CONTEXT_ROLES, Evidence, area, overlap
+from annotation.evidence import Evidence, area, overlap
 from annotation.gates.gate import Gate, Setting, Severity, quoted
-from papers.text import letters
 
 MIN_SIDE_PIXELS = 16
 MIN_SHARE_INSIDE = 0.98
@@ -33,19 +32,17 @@ def panels_apart(evidence: Evidence, setting: Setting) -> str | None:
     return None
 
 
-def candidates_are_outputs(evidence: Evidence, setting: Setting) -> str | None:
-    if context := [tile.method for tile in evidence.candidates if tile.role in CONTEXT_ROLES]:
-        return f"{quoted(context)} is a reference or input, so it cannot be a candidate. Drop it, or change its role."
-    return None
-
-
-def methods_are_named(evidence: Evidence, setting: Setting) -> str | None:
-    if not all(letters(tile.method) for tile in evidence.candidates):
-        return "A candidate's method has no name. Name it as the figure does."
-    # Only case and spaces are ignored: "PointNet" and "PointNet++" are two methods.
-    names = ["".join(tile.method.casefold().split()) for tile in evidence.candidates]
-    if len(set(names)) < len(names):
-        return "Two candidates have the same name. Give each method its own."
+def candidates_share_a_scene(evidence: Evidence, setting: Setting) -> str | None:
+    """An example is a row, a column or a block of panels, so no other example's panel lies between its candidates."""
+    if len(evidence.candidates) < 2:
+        return None
+    lefts, tops, rights, bottoms = zip(*(tile.box for tile in evidence.candidates), strict=True)
+    span = min(lefts), min(tops), max(rights), max(bottoms)
+    if max(tops) < min(bottoms) or max(lefts) < min(rights):
+        return None
+    strangers = (panel for panel in setting.panels if panel.example not in {None, evidence.point.example})
+    if any(overlap(panel.box, span) > area(panel.box) / 2 for panel in strangers):
+        return "The candidates are scattered among other examples' panels. Check that they all show the same scene."
     return None
 
 
@@ -62,7 +59,6 @@ GATES = (
     Gate(panels_inside_figure),
     Gate(panels_large_enough),
     Gate(panels_apart),
-    Gate(candidates_are_outputs),
-    Gate(methods_are_named),
+    Gate(candidates_share_a_scene, Severity.WARNS),
     Gate(winner_size_is_ordinary, Severity.WARNS),
 )

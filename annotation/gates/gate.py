@@ -3,15 +3,28 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import msgspec
+from PIL import Image
 
-from annotation.evidence import Evidence
-from papers.proposals import Box
+from annotation.content import Panel
+from annotation.evidence import Evidence, Tile
+from annotation.gates.looks import Look
+from papers.proposals import Box, Inscription
 from taxonomy.codebook import Codebook
 
 
 class Severity(StrEnum):
     BLOCKS = "blocks"
     WARNS = "warns"
+
+
+class Twin(msgspec.Struct):
+    """A submitted data point on another figure, of this paper or perhaps of another version of it."""
+
+    twin_key: str
+    sketch: bytes
+    claim: str
+    same_paper: bool
+    where: str
 
 
 class Setting(msgspec.Struct):
@@ -24,6 +37,13 @@ class Setting(msgspec.Struct):
     method_names: list[str]
     quotable: str | None
     """The paper's text as `papers.text.letters` reduces it; None where there is no PDF."""
+    panels: list[Panel]
+    crop: Callable[[Tile], Image.Image]
+    look: Callable[[Tile], Look]
+    inscriptions: list[Inscription]
+    points: list[Evidence]
+    """All of the sheet's, in order."""
+    twins: list[Twin]
 
 
 class Finding(msgspec.Struct):
@@ -46,6 +66,10 @@ class Gate(NamedTuple):
     @property
     def name(self) -> str:
         return self.check.__name__
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
 
     def applies_to(self, evidence: Evidence) -> bool:
         return self.out_of_scope_too or not evidence.point.reason

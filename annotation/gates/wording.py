@@ -1,35 +1,14 @@
-"""Gates on the claim, and on the text that a judge would read."""
+"""Gates on the text that a judge would read."""
 
 import re
 
 from annotation.evidence import Evidence
-from annotation.gates.gate import Gate, Setting, Severity
+from annotation.gates.gate import Gate, Setting
+from annotation.gates.mentions import CITATION, SELF_REFERENCE, first_name_in
 from papers.text import letters
 
-CITATION = re.compile(r"\[\d+(?:\s*[,–-]\s*\d+)*\]|\bet al\b", re.IGNORECASE)
-SELF_REFERENCE = re.compile(r"\b(?:ours|our (?:method|model|approach|results?)|proposed method)\b", re.IGNORECASE)
-ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
-BARE_DESCRIPTION = re.compile(
-    r"(?:fig(?:ure)?\.? ?\w+[.:]? *)?(?:qualitative|visual) (?:comparisons?|results?)\b[^.;]*\.?", re.IGNORECASE
-)
 MIN_TITLE_LETTERS = 12  # A shorter title may be an ordinary phrase.
-
-
-def claim_is_verbatim(evidence: Evidence, setting: Setting) -> str | None:
-    claim = evidence.claim
-    if claim is None or not claim.text.strip():
-        return None
-    if setting.quotable is None:
-        return None if claim.source.strip() else "This figure has no PDF, so say where the claim comes from."
-    if not letters(claim.text) or letters(claim.text) not in setting.quotable:
-        return "The claim is not in the paper word for word. Select it from the paper's text."
-    return None
-
-
-def claim_names_a_preference(evidence: Evidence, setting: Setting) -> str | None:
-    if evidence.claim and BARE_DESCRIPTION.fullmatch(evidence.claim.text.strip()):
-        return "The claim only describes the figure. Choose a sentence that says which method looks better."
-    return None
+CUT_OFF = re.compile(r"(?:\.\.\.|…)\s*$")
 
 
 def question_is_blind(evidence: Evidence, setting: Setting) -> str | None:
@@ -39,20 +18,19 @@ def question_is_blind(evidence: Evidence, setting: Setting) -> str | None:
     return None
 
 
+def criterion_is_whole(evidence: Evidence, setting: Setting) -> str | None:
+    if CUT_OFF.search(evidence.point.criterion):
+        return "The criterion breaks off. Finish it, or make it shorter."
+    return None
+
+
 def _leak_in(text: str, setting: Setting) -> str | None:
     if match := CITATION.search(text) or SELF_REFERENCE.search(text):
         return match.group()
-    for name in setting.method_names:
-        words = re.findall(r"[^\W_]+", ASIDE.sub(" ", name))
-        pattern = r"(?<![^\W_])" + r"[\W_]*".join(map(re.escape, words)) + r"(?![^\W_])"
-        if len("".join(words)) > 1 and (match := re.search(pattern, text, re.IGNORECASE)):
-            return match.group()
     title = letters(setting.paper_title)
-    return setting.paper_title if len(title) >= MIN_TITLE_LETTERS and title in letters(text) else None
+    if len(title) >= MIN_TITLE_LETTERS and title in letters(text):
+        return setting.paper_title
+    return first_name_in(text, setting.method_names)
 
 
-GATES = (
-    Gate(claim_is_verbatim, out_of_scope_too=True),
-    Gate(claim_names_a_preference, Severity.WARNS),
-    Gate(question_is_blind),
-)
+GATES = (Gate(question_is_blind), Gate(criterion_is_whole))

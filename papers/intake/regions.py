@@ -9,6 +9,7 @@ from papers import files
 from papers.extraction.paper import propose_region
 from papers.intake.pictures import write_figures
 from papers.intake.storing import read_apart, store_figure
+from papers.intake.visible_text import inscriptions_of
 from papers.models import Document, Figure
 from papers.proposals import Box, FoundFigure
 from papers.text import count_of
@@ -31,6 +32,8 @@ def draw_region(attempt: Attempt, document: Document, figure_id: int | None, reg
         [pictures] = read_apart(attempt, partial(write_figures, pdf, [(page, box)], folder))
         # Whoever adds a figure wants it annotated.
         fields = store_figure(FoundFigure(number, page, box, caption, 1, True, proposals), pictures)
+    # At once, so that records which are already validated are never without it.
+    fields["inscriptions"] = inscriptions_of(attempt, Figure(document=document, page=page, **fields))
     with attempt.writing():
         if figure_id:
             del fields["score"], fields["triage"]
