@@ -1,9 +1,11 @@
 import msgspec
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from accounts.models import Project, User
 from annotation.content import Content
+from annotation.gates.gate import Finding
 from papers.models import Figure
 from taxonomy.models import CodebookVersion
 
@@ -17,9 +19,26 @@ class Sheet(models.Model):
         RETURNED = "returned"
         SKIPPED = "skipped"
 
+    class Kind(models.TextChoices):
+        FIRST = "first"
+        SECOND = "second", "Second opinion"
+        ADJUDICATED = "adjudicated"
+
+    class Standing(models.TextChoices):
+        """Only a final sheet's data points are reviewed and released."""
+
+        FINAL = "final"
+        WAITING = "waiting", "Waiting for a second annotator"
+        DISPUTED = "disputed", "Waiting for adjudication"
+        SUPERSEDED = "superseded"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="sheets")
     figure = models.ForeignKey(Figure, models.RESTRICT, related_name="sheets")
-    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="sheets", help_text="None if generated.")
+    author = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="sheets", help_text="None if generated or adjudicated."
+    )
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.FIRST)
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.FINAL)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     skip_reason = models.TextField(blank=True)
 
@@ -29,12 +48,17 @@ class Sheet(models.Model):
     revision = models.PositiveIntegerField(default=0)
     content = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
+    active_at = models.DateTimeField(default=timezone.now)
+    seconds_worked = models.FloatField(default=0)
     submitted_at = models.DateTimeField(null=True)
+    submitted_revision = models.PositiveIntegerField(null=True)
+    panels_proposed = models.PositiveSmallIntegerField(default=0)
+    panels_kept = models.PositiveSmallIntegerField(default=0, help_text="Of those proposed, as last submitted.")
 
     class Meta:
         constraints = [
             models.UniqueConstraint("figure", "author", name="one_sheet_per_author"),
-            models.UniqueConstraint("figure", condition=Q(holds_figure=True), name="one_holder_per_figure"),
+            models.UniqueConstraint("figure", "kind", condition=Q(holds_figure=True), name="one_holder_per_figure"),
         ]
         indexes = [
             models.Index(fields=["project", "author", "state"]),
@@ -47,6 +71,17 @@ class Sheet(models.Model):
     @property
     def parsed(self) -> Content:
         return msgspec.convert(self.content, Content)
+
+    @property
+    def is_generated(self) -> bool:
+        return self.author_id is None and self.kind != self.Kind.ADJUDICATED
+
+    @property
+    def made_by(self) -> str:
+        return str(self.author or ("Generated" if self.is_generated else "Adjudicated"))
+
+    def content_at(self, revision: int | None) -> Content:
+        return msgspec.convert(self.revisions.get(number=revision or 0).content, Content)
 
 
 class Revision(models.Model):
@@ -86,10 +121,24 @@ class DataPoint(models.Model):
     leaf = models.CharField(max_length=64, blank=True)
     reason = models.CharField(max_length=64, blank=True)
     claim = models.TextField(blank=True)
+    methods = models.TextField(blank=True, help_text="The candidates' names, one a line, the winner first.")
+    twin_key = models.CharField(max_length=32, db_index=True)
+    sketch = models.TextField(blank=True, help_text="Of the winner's crop when it was submitted, in hexadecimal.")
+    kept_winner = models.BooleanField(null=True, help_text="Whether the suggestion was taken; None if there was none.")
+    kept_leaf = models.BooleanField(null=True)
 
+    assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     review_note = models.TextField(blank=True)
+    review_panel = models.CharField(max_length=64, blank=True, help_text="The panel that the note is pinned to.")
     reviewed_at = models.DateTimeField(null=True)
+    reviewed_revision = models.PositiveIntegerField(null=True)
+    waivers = models.JSONField(default=dict, help_text="The reason for waiving each warning, by gate.")
+    self_reviewed = models.BooleanField(default=False)
+    passed_first_time = models.BooleanField(null=True, help_text="Whether its first verdict approved it unmended.")
+    blind_answer_right = models.BooleanField(
+        null=True, help_text="Whether the first reviewer to try picked the winner."
+    )
 
     class Meta:
         constraints = [
@@ -104,3 +153,53 @@ class DataPoint(models.Model):
 
     def __str__(self) -> str:
         return f"Data point {self.pk}"
+
+    @property
+    def candidates(self) -> list[str]:
+        return self.methods.splitlines()
+
+    def unwaived(self, findings: list[Finding]) -> list[Finding]:
+        waived = self.waivers if self.state == self.State.VALIDATED else {}
+        return [finding for finding in findings if finding.blocks or finding.gate not in waived]
+
+
+class GateFailure(models.Model):
+    """What the last check of a whole project found. It is deleted when its data point changes."""
+
+    data_point = models.ForeignKey(DataPoint, models.CASCADE, related_name="gate_failures")
+    gate = models.CharField(max_length=60)
+    blocks = models.BooleanField()
+    message = models.TextField()
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class AgreementPlan(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    share = models.PositiveSmallIntegerField(default=0, help_text="The percentage of figures that two people annotate.")
+
+    def __str__(self) -> str:
+        return f"{self.share}%"
+
+
+class Case(models.Model):
+    """A figure on which one person's word is not enough: it was drawn for a second opinion, or marked unsure."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        DISPUTED = "disputed"
+        AGREED = "agreed"
+        ADJUDICATED = "adjudicated"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="cases")
+    figure = models.OneToOneField(Figure, models.CASCADE, related_name="case")
+    state = models.CharField(max_length=12, choices=State)
+    comparison = models.JSONField(null=True, help_text="Of the two sheets when both were first in, so independent.")
+    adjudicator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "state"])]
+
+    def __str__(self) -> str:
+        return f"Case {self.pk}"

@@ -7,10 +7,13 @@ from django.utils import timezone
 
 from accounts.access import Access
 from accounts.errors import RefusedError
-from annotation.models import Sheet
+from annotation.agreement.cases import lock_figure, settle
+from annotation.models import Case, Sheet
 from annotation.sheets import create_sheet, lock
 from papers.figures import set_triage
 from papers.models import Figure
+
+KINDS_IN_TURN = (Sheet.Kind.SECOND, Sheet.Kind.FIRST)  # A second opinion holds up finished work, so it goes first.
 
 
 class Progress(msgspec.Struct):
@@ -18,10 +21,19 @@ class Progress(msgspec.Struct):
     left: int
 
 
-def free_figures(access: Access) -> QuerySet[Figure]:
-    """Comparisons that nobody holds and this annotator has not had, the most promising first."""
-    taken = Sheet.objects.filter(Q(holds_figure=True) | Q(author=access.user), figure=OuterRef("pk"))
-    return access.project.figures.filter(~Exists(taken), triage=Figure.Triage.COMPARISON).order_by("-score", "pk")
+def free_figures(access: Access, kind: Sheet.Kind = Sheet.Kind.FIRST) -> QuerySet[Figure]:
+    """Comparisons that need a sheet of this kind, and that this annotator has not had; the most promising first."""
+    figures = access.project.figures.filter(triage=Figure.Triage.COMPARISON).order_by("-score", "pk")
+    held = Q(holds_figure=True)
+    if kind == Sheet.Kind.SECOND:
+        figures = figures.filter(pk__in=access.project.cases.filter(state=Case.State.WAITING).values("figure"))
+        held &= Q(kind=kind)
+    return figures.filter(~Exists(Sheet.objects.filter(held | Q(author=access.user), figure=OuterRef("pk"))))
+
+
+def _first_offer(access: Access) -> tuple[Figure, Sheet.Kind] | None:
+    offers = ((figure, kind) for kind in KINDS_IN_TURN if (figure := free_figures(access, kind).first()))
+    return next(offers, None)
 
 
 def own_open_sheets(access: Access) -> QuerySet[Sheet]:
@@ -35,9 +47,9 @@ def next_sheet(access: Access) -> Sheet | None:
         return sheet
     expired = access.project.sheets.filter(lease_ends_at__lt=timezone.now())
     expired.update(holds_figure=False, lease_ends_at=None)
-    while figure := free_figures(access).first():
+    while offer := _first_offer(access):
         try:
-            return create_sheet(access, figure)
+            return create_sheet(access, *offer)
         except IntegrityError:
             continue  # Someone else took it at the same moment.
     return None
@@ -45,13 +57,17 @@ def next_sheet(access: Access) -> Sheet | None:
 
 def upcoming_figure(access: Access, current: Sheet) -> Figure | None:
     """What `next_sheet` is likely to give after this sheet. It takes no lease, so someone else may get it first."""
-    own = own_open_sheets(access).exclude(pk=current.pk).select_related("figure").first()
-    return own.figure if own else free_figures(access).first()
+    if own := own_open_sheets(access).exclude(pk=current.pk).select_related("figure").first():
+        return own.figure
+    offer = _first_offer(access)
+    return offer[0] if offer else None
 
 
 def progress_of(access: Access) -> Progress:
     done = access.project.sheets.filter(author=access.user, state=Sheet.State.SUBMITTED).count()
-    return Progress(done, own_open_sheets(access).count() + free_figures(access).count())
+    return Progress(
+        done, own_open_sheets(access).count() + sum(free_figures(access, kind).count() for kind in KINDS_IN_TURN)
+    )
 
 
 @transaction.atomic
@@ -59,11 +75,15 @@ def dismiss_figure(access: Access, sheet: Sheet, reason: str) -> None:
     """It is not a comparison, so it leaves everyone's queue."""
     skip_sheet(access, sheet, reason)
     set_triage(access, sheet.figure, Figure.Triage.OTHER, sheet.skip_reason)
+    # A second annotator who says so disagrees with the first, whose sheet would otherwise wait for ever.
+    if sheet.kind == Sheet.Kind.SECOND:
+        settle(sheet.figure)
 
 
 @transaction.atomic
 def skip_sheet(access: Access, sheet: Sheet, reason: str) -> None:
     """The figure goes back to the queue for others. The sheet's content is kept."""
+    lock_figure(sheet.figure)
     lock(sheet)
     if sheet.author != access.user or (sheet.submitted_at and sheet.data_points.exists()):
         raise RefusedError("Only your own sheet can be skipped, and only before it is submitted.")
@@ -73,3 +93,5 @@ def skip_sheet(access: Access, sheet: Sheet, reason: str) -> None:
     sheet.holds_figure, sheet.lease_ends_at = False, None
     sheet.save(update_fields=["state", "skip_reason", "holds_figure", "lease_ends_at"])
     access.log("sheet.skipped", sheet=sheet.pk, reason=sheet.skip_reason)
+    if sheet.submitted_at:
+        settle(sheet.figure)

@@ -9,18 +9,19 @@ from django.utils import timezone
 
 from accounts.access import Access
 from accounts.errors import ConflictError, RefusedError
+from annotation.agreement.cases import lock_figure, settle
 from annotation.checks import findings_of
 from annotation.content import Content, Example, Method, Origin, Panel
-from annotation.evidence import evidence_of
 from annotation.integrity import faults_in
 from annotation.models import DataPoint, Revision, Sheet
-from papers.figures import pin
+from annotation.revisions import mark_submitted, store_revision
+from papers.figures import pin, read_text
 from papers.models import Figure, Page
 from papers.proposals import Proposals
-from taxonomy.versions import current_version
 
 UNTOUCHED_LEASE = timedelta(minutes=30)
 STARTED_LEASE = timedelta(days=7)
+LONGEST_PAUSE = timedelta(minutes=3)
 
 
 def content_from_proposals(proposals: Proposals) -> Content:
@@ -37,7 +38,7 @@ def content_from_proposals(proposals: Proposals) -> Content:
 
 
 @transaction.atomic
-def create_sheet(access: Access, figure: Figure) -> Sheet:
+def create_sheet(access: Access, figure: Figure, kind: Sheet.Kind = Sheet.Kind.FIRST) -> Sheet:
     """Raises IntegrityError if someone else holds the figure."""
     pin(figure)
     content = msgspec.to_builtins(content_from_proposals(figure.proposed))
@@ -45,10 +46,14 @@ def create_sheet(access: Access, figure: Figure) -> Sheet:
         project=access.project,
         figure=figure,
         author=access.user,
+        kind=kind,
         content=content,
+        panels_proposed=len(content["panels"]),
         lease_ends_at=timezone.now() + UNTOUCHED_LEASE,
     )
     Revision.objects.create(sheet=sheet, number=0, content=content, save_id="proposals")
+    if not sheet.is_generated:  # The demo paints its own figures, and need not keep a newcomer waiting for OCR.
+        read_text(access, figure)
     return sheet
 
 
@@ -63,15 +68,13 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
             return earlier
         if base_revision != sheet.revision:
             raise ConflictError("This sheet was changed somewhere else since you opened it.")
-        sheet.revision += 1
-        sheet.content = msgspec.to_builtins(content)
-        Revision.objects.create(sheet=sheet, number=sheet.revision, content=sheet.content, save_id=save_id)
-        points_changed = _update_data_points(access, sheet, content)
+        points_changed = store_revision(access, sheet, content, save_id)
         if sheet.state == Sheet.State.SKIPPED or (points_changed and sheet.state == Sheet.State.SUBMITTED):
             sheet.state = Sheet.State.DRAFT
         if sheet.lease_ends_at:
             sheet.lease_ends_at = timezone.now() + STARTED_LEASE
-        sheet.save(update_fields=["revision", "content", "state", "lease_ends_at"])
+        _count_time(sheet)
+        sheet.save(update_fields=["revision", "content", "state", "lease_ends_at", "active_at", "seconds_worked"])
         return sheet.revision
 
 
@@ -79,6 +82,7 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
 def submit_sheet(access: Access, sheet: Sheet, revision: int) -> None:
     """`revision` is the one that the author is looking at."""
     _require_author(access, sheet)
+    lock_figure(sheet.figure)
     lock(sheet)
     if revision != sheet.revision:
         raise ConflictError("This sheet was changed somewhere else since you opened it.")
@@ -89,53 +93,36 @@ def submit_sheet(access: Access, sheet: Sheet, revision: int) -> None:
     keys = set(waiting.values_list("key", flat=True))
     if blocker := next((finding for finding in findings_of(sheet) if finding.blocks and finding.point in keys), None):
         raise RefusedError(blocker.message)
-    waiting.update(state=DataPoint.State.SUBMITTED)
-    sheet.state, sheet.submitted_at, sheet.lease_ends_at = Sheet.State.SUBMITTED, timezone.now(), None
-    sheet.holds_figure |= not sheet.figure.sheets.filter(holds_figure=True).exists()
-    sheet.save(update_fields=["state", "submitted_at", "lease_ends_at", "holds_figure"])
+    mark_submitted(sheet, waiting)
+    sheet.state, sheet.lease_ends_at = Sheet.State.SUBMITTED, None
+    sheet.submitted_at, sheet.submitted_revision = timezone.now(), revision
+    sheet.holds_figure |= not sheet.figure.sheets.filter(kind=sheet.kind, holds_figure=True).exists()
+    sheet.panels_kept = sum(panel.origin in {Origin.PROPOSED, Origin.CONFIRMED} for panel in sheet.parsed.panels)
+    _count_time(sheet)
+    sheet.save()
     access.log("sheet.submitted", sheet=sheet.pk, revision=revision)
+    settle(sheet.figure)
 
 
 def lock(sheet: Sheet) -> None:
     """Orders all changes to one sheet, and refreshes its state. On SQLite the transaction is already exclusive."""
-    fields = ["revision", "state", "lease_ends_at", "holds_figure"]
+    fields = ["revision", "state", "standing", "lease_ends_at", "holds_figure", "active_at", "seconds_worked"]
     sheet.refresh_from_db(fields=fields, from_queryset=Sheet.objects.select_for_update())
 
 
 def _require_author(access: Access, sheet: Sheet) -> None:
-    if sheet.author_id != (access.user and access.user.pk):
+    if sheet.author != access.user or sheet.kind == Sheet.Kind.ADJUDICATED:
         raise PermissionDenied("Only its author can change a sheet.")
 
 
 def _canvas_of(figure: Figure) -> tuple[float, float]:
-    if figure.document_id is None:
+    if figure.document_id is None or figure.page is None:
         return figure.width, figure.height
     return Page.objects.values_list("width", "height").get(document=figure.document_id, number=figure.page)
 
 
-def _update_data_points(access: Access, sheet: Sheet, content: Content) -> bool:
-    """A point whose evidence changed is a draft again, whatever its review said. Returns whether any did."""
-    rows = {row.key: row for row in sheet.data_points.all()}
-    changed = []
-    for key, evidence in evidence_of(content).items():
-        row = rows.pop(key, None) or DataPoint(project=access.project, sheet=sheet, key=key)
-        if row.fingerprint == evidence.fingerprint:
-            continue
-        if row.state == DataPoint.State.VALIDATED:
-            access.log("validation.withdrawn", data_point=row.pk)
-        if row.state != DataPoint.State.RETURNED:  # It stays returned, with its note, until it is submitted again.
-            row.state = DataPoint.State.DRAFT
-        row.fingerprint = evidence.fingerprint
-        row.leaf, row.reason = evidence.point.leaf or "", evidence.point.reason or ""
-        row.claim = evidence.claim.text if evidence.claim else ""
-        changed.append(row)
-    if changed:
-        version = current_version(access.project)
-        for row in changed:
-            row.codebook_version = version
-            row.save()
-    for row in rows.values():
-        if row.state != DataPoint.State.DRAFT:
-            access.log("data_point.deleted", data_point=row.pk, state=row.state)
-        row.delete()
-    return bool(changed)
+def _count_time(sheet: Sheet) -> None:
+    """Time between saves counts as work, up to the length of a break."""
+    now = timezone.now()
+    sheet.seconds_worked += min(now - sheet.active_at, LONGEST_PAUSE).total_seconds()
+    sheet.active_at = now

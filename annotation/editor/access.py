@@ -12,6 +12,9 @@ def sheets_with_figures() -> QuerySet[Sheet]:
 
 
 def require_visible(access: Access, sheet: Sheet) -> None:
-    """Annotators cannot tell that each other's sheets exist, so that their work stays independent."""
-    if sheet.author != access.user and not access.may_review:
+    """Annotators cannot tell that each other's sheets exist, so that their work stays independent.
+
+    Reviewers annotate too, so a sheet that waits for a second opinion is hidden even from them.
+    """
+    if sheet.author != access.user and (not access.may_review or sheet.standing == Sheet.Standing.WAITING):
         raise Http404

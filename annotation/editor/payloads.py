@@ -22,7 +22,8 @@ from taxonomy.versions import current_version
 
 class Review(msgspec.Struct):
     state: str
-    note: str
+    note: str = ""
+    panel: str = ""
 
 
 class Saved(msgspec.Struct):
@@ -105,12 +106,14 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
 
 
 def saved_payload(sheet: Sheet) -> Saved:
-    reviewed = sheet.data_points.exclude(state=DataPoint.State.DRAFT).values_list("key", "state", "review_note")
+    handed_in = sheet.data_points.exclude(state=DataPoint.State.DRAFT)
+    reviewed = handed_in.values_list("key", "state", "review_note", "review_panel")
     return Saved(
         revision=sheet.revision,
         findings=findings_of(sheet),
         reviews={
-            key: Review(state, "" if state == DataPoint.State.SUBMITTED else note) for key, state, note in reviewed
+            key: Review(state) if state == DataPoint.State.SUBMITTED else Review(state, note, panel)
+            for key, state, note, panel in reviewed
         },
         codebook_version=current_version(sheet.project).number,
     )
@@ -140,9 +143,11 @@ def _image_urls(figure: Figure, slug: str) -> list[str]:
 
 def _notice(access: Access, sheet: Sheet) -> str:
     if sheet.author is None:
-        return "This sheet was generated. You can look at it, but not change it."
+        return f"This sheet was {sheet.made_by.lower()}. You can look at it, but not change it."
     if sheet.author != access.user:
         return f"This is {sheet.author}'s sheet. You can look at it, but not change it."
+    if sheet.standing == Sheet.Standing.SUPERSEDED:
+        return "Another sheet stands for this figure, so changes here are not reviewed or released."
     notices: dict[str, str] = {
         Sheet.State.RETURNED: "A reviewer sent this back. Mend the data points marked Returned, and submit it again.",
         Sheet.State.SUBMITTED: "You have submitted this sheet. If you change a data point, submit it again.",

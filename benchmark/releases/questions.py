@@ -10,6 +10,7 @@ from annotation.evidence import Evidence, Tile
 from papers.proposals import Box
 from taxonomy.codebook import Codebook
 
+OUT_OF_SCOPE = "Out of scope"
 DUPLICATE = "Repeats another question"
 CONTRADICTED = "Another data point gives the same question a different winner"
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from accounts.access import Access
 from accounts.errors import RefusedError
 from accounts.models import Role
-from annotation.models import DataPoint
+from annotation.review import validated_points
 from jobs.control import Task, enqueue
 from jobs.models import Job
 
@@ -31,7 +31,7 @@ def request_release(access: Access, settings: Settings) -> Job:
     access.require(Role.ADMIN)
     if min(settings.shares.values()) < 0:
         raise RefusedError("The test and validation shares add up to more than 100%.")
-    if not access.project.data_points.filter(state=DataPoint.State.VALIDATED).exclude(leaf="").exists():
+    if not validated_points(access.project).exclude(leaf="").exists():
         raise RefusedError("There is nothing to release yet. Approve at least one data point that has a leaf.")
     if access.project.jobs.unfinished().filter(task=BUILD.name).exists():
         raise RefusedError("A release is being built already. Wait for it, or cancel it.")

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import Access, project_view
 from accounts.models import Role
-from annotation.models import DataPoint
+from annotation.review import validated_points
 from benchmark.releases.models import Question
 from benchmark.releases.requests import BUILD, Settings, request_release
 from papers import files
@@ -32,7 +32,7 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
         request_release(access, Settings(**form.cleaned_data))
         return redirect("releases", project.slug)
     in_scope = ~Q(leaf="")
-    ready = project.data_points.filter(state=DataPoint.State.VALIDATED).aggregate(
+    ready = validated_points(project).aggregate(
         points=Count("pk", filter=in_scope), papers=Count("sheet__figure__paper", filter=in_scope, distinct=True)
     )
     job = project.jobs.filter(task=BUILD.name).order_by("pk").last()

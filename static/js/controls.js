@@ -19,7 +19,9 @@ document.addEventListener("click", async (event) => {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (closest(event.target, "input, textarea, select")) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  if (event.key === "Enter" && closest(event.target, "a, button, summary")?.checkVisibility()) return;
+  const controls = document.querySelectorAll(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  const control = [...controls].find((each) => each.checkVisibility());
   if (control instanceof HTMLElement) {
     event.preventDefault();
     control.click();

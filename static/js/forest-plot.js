@@ -54,6 +54,8 @@ function draw() {
   if (!holder) return;
   const rows = JSON.parse(document.getElementById("chart-data")?.textContent ?? "[]");
   const plot = forestPlot(rows, holder.clientWidth - 32);
+  plot.setAttribute("role", "img");
+  for (const mark of plot.querySelectorAll("g[aria-label]")) mark.removeAttribute("aria-label");
   holder.replaceChildren(plot);
   const svg = new XMLSerializer().serializeToString(plot);
   document.getElementById("download-plot")?.setAttribute("href", `data:image/svg+xml,${encodeURIComponent(svg)}`);

@@ -48,9 +48,9 @@ document.addEventListener("keydown", (event) => {
   const columns = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
   if (step) {
-    const next = cards[index < 0 ? 0 : index + step];
-    if (next) next.focus();
-    /** @type {HTMLElement | null} */ else (document.querySelector(`a[rel=${step > 0 ? "next" : "prev"}]`))?.focus();
+    const nextPage = `a[rel=${step > 0 ? "next" : "prev"}]`;
+    const next = cards[index < 0 ? 0 : index + step] ?? document.querySelector(nextPage);
+    next?.focus();
   } else if (key === " " && index >= 0) toggle(target);
   else if (key === "Enter" && index >= 0) /** @type {HTMLElement} */ (target.querySelector("[data-correct]"))?.click();
   else return;

@@ -7,8 +7,9 @@ from io import BytesIO
 
 import msgspec
 
+from accounts.access import Access
 from accounts.errors import RefusedError
-from annotation.review import Verdict, review
+from annotation.review import Decision, Verdict, review
 from annotation.sheets import create_sheet, save_sheet, submit_sheet
 from benchmark.judging.models import Run
 from benchmark.judging.runs import queue_baseline
@@ -17,6 +18,7 @@ from jobs.attempts import Attempt, handles
 from jobs.isolation import isolated
 from jobs.models import Job
 from papers.intake.uploads import clear_ended, receive
+from papers.models import Figure
 from visionq_site.demo.papers import DemoFigure, demo_papers
 from visionq_site.demo.sheets import finished_content
 from visionq_site.demo.start import BUILD_DEMO
@@ -35,7 +37,7 @@ def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) 
         _write_papers(attempt)
     elif (release := project.releases.last()) is None:
         with attempt.writing():
-            _annotate(attempt, msgspec.convert(truths, dict[str, list[DemoFigure]]))
+            _annotate(access, msgspec.convert(truths, dict[str, list[DemoFigure]]))
             clear_ended(access)
             attempt.resume_after([request_release(access, Settings())], "Waiting for its release")
     elif not release.runs.exists():
@@ -56,16 +58,18 @@ def _write_papers(attempt: Attempt) -> None:
         attempt.resume_after([upload.job for upload in uploads if upload], "Waiting for its papers to be read")
 
 
-def _annotate(attempt: Attempt, truths: dict[str, list[DemoFigure]]) -> None:
-    access = attempt.access
+def _annotate(access: Access, truths: dict[str, list[DemoFigure]]) -> None:
     for position, name in enumerate(sorted(truths)):
         first, second = [truth for truth in truths[name] if truth.claims]
         for truth in [first] if position < LEFT_TO_ANNOTATE else [first, second]:
             figure = access.project.figures.get(document__name=name, page=truth.page, number=truth.number)
-            if figure.sheets.exists():  # The newcomer was quicker.
-                continue
-            sheet = create_sheet(access, figure)
-            submit_sheet(access, sheet, save_sheet(access, sheet, finished_content(truth, figure), 0, "generated"))
-            if truth is first or position >= LEFT_TO_ANNOTATE + LEFT_TO_REVIEW:
-                for point in sheet.data_points.all():
-                    review(access, point, Verdict.APPROVE, point.fingerprint)
+            if not figure.sheets.exists():  # Unless the newcomer was quicker.
+                is_reviewed = truth is first or position >= LEFT_TO_ANNOTATE + LEFT_TO_REVIEW
+                _generate_sheet(access, truth, figure, approve=is_reviewed)
+
+
+def _generate_sheet(access: Access, truth: DemoFigure, figure: Figure, *, approve: bool) -> None:
+    sheet = create_sheet(access, figure)
+    submit_sheet(access, sheet, save_sheet(access, sheet, finished_content(truth, figure), 0, "generated"))
+    for point in sheet.data_points.all() if approve else []:
+        review(access, point, Decision(Verdict.APPROVE, point.fingerprint))

@@ -41,7 +41,7 @@ type Content = {
 type Excerpt = { text: string; page: number | null; box: Box | null; source?: string };
 type Passage = Excerpt;
 type Finding = { gate: string; severity: "blocks" | "warns"; message: string; point: Key };
-type Review = { state: "submitted" | "validated" | "returned" | "rejected"; note: string };
+type Review = { state: "submitted" | "validated" | "returned" | "rejected"; note: string; panel: Key };
 type Saved = { revision: number; findings: Finding[]; reviews: Record<Key, Review>; codebook_version: number };
 type Sheet = {
   editable: boolean;

@@ -1,7 +1,7 @@
 // Opening a sheet, and the ways of leaving it.
 
 import { askSheet } from "../api.js";
-import { keysOf } from "../content/parts.js";
+import { find, keysOf, pick } from "../content/parts.js";
 import { findTiles, readPixels } from "../figure/tiles.js";
 import { edit, endGesture } from "../history.js";
 import { draftsOf } from "../saving/drafts.js";
@@ -40,9 +40,12 @@ export function openSheet(sheet) {
   }
   set({ strays: draftsOf(sheet.draft_owner).filter(({ url }) => url !== sheet.urls.page) });
   const returned = state.content.points.find(({ key }) => saved.reviews[key]?.state === "returned");
-  const first = returned ?? (sheet.editable ? undefined : state.content.points[0]);
-  if (first) openPointsByKey([first.key]);
-  else chooseExamples(keysOf(state.content.examples).slice(0, 1));
+  const linked = find(state.content.points, location.hash.slice(1));
+  const first = linked ?? returned ?? (sheet.editable ? undefined : state.content.points[0]);
+  if (first) {
+    openPointsByKey([first.key]);
+    set({ selection: keysOf(pick(state.content.panels, [saved.reviews[first.key]?.panel])) });
+  } else chooseExamples(keysOf(state.content.examples).slice(0, 1));
   document.title = `${sheet.figure.label} · ${sheet.paper_title}`;
 }
 

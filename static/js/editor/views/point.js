@@ -18,6 +18,7 @@ export function pointForm(state) {
   const about =
     open.length === 1 ? `Example ${numbers}` : point.scope === "figure" ? "All examples" : `Examples ${numbers}`;
   const review = state.saved.reviews[point.key];
+  const pinned = review && find(state.content.panels, review.panel);
   const confirmed = open.every((each) => each.confirmed);
   return [
     heading(
@@ -34,6 +35,7 @@ export function pointForm(state) {
           "p.ed-review",
           { "data-state": review.state },
           h("strong", REVIEWS[review.state].name),
+          pinned && ` On the panel of ${methodName(state.content, pinned.method)}:`,
           ` ${review.note} ${state.sheet.editable ? REVIEWS[review.state].advice : ""}`,
         ),
       h(

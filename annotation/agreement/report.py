@@ -1,0 +1,51 @@
+"""How far two annotators agreed, over all the figures that both have submitted."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotation.agreement.estimates import Estimate, Unit, alpha_of, mean_of
+from annotation.agreement.comparing import Comparison
+from taxonomy.codebook import Codebook
+
+OUT_OF_SCOPE = "Out of scope"
+
+
+@dataclass
+class Report:
+    figures: int
+    panel_overlap: Estimate | None
+    paired: int
+    unpaired: int
+    winner_agreement: Estimate | None
+    axis_alpha: Estimate | None
+    leaf_alpha: Estimate | None
+    leaves: list[str]
+    confusion: list[tuple[str, list[int]]]
+    """For each leaf that the first annotator chose, how often the second chose each."""
+
+
+def report_on(comparisons: Sequence[Comparison], codebook: Codebook) -> Report:
+    leaf_names = {leaf.key: leaf.name for leaf in codebook.leaves}
+    axes = {leaf.key: leaf.axis for leaf in codebook.leaves}
+
+    def units(names: dict[str, str]) -> list[list[Unit]]:
+        labels = ([pair.labels for pair in comparison.pairs if pair.is_matched] for comparison in comparisons)
+        return [
+            [(names.get(a or "", OUT_OF_SCOPE), names.get(b or "", OUT_OF_SCOPE)) for a, b in each] for each in labels
+        ]
+
+    winners = [[pair.same_winner for pair in each.pairs if pair.same_winner is not None] for each in comparisons]
+    cells = Counter(unit for figure in units(leaf_names) for unit in figure)
+    used = [name for name in (*leaf_names.values(), OUT_OF_SCOPE) if any(name in unit for unit in cells)]
+    return Report(
+        figures=len(comparisons),
+        panel_overlap=mean_of([(each.overlap, each.panels) for each in comparisons]),
+        paired=cells.total(),
+        unpaired=sum(len(each.pairs) for each in comparisons) - cells.total(),
+        winner_agreement=mean_of([(sum(same), len(same)) for same in winners]),
+        axis_alpha=alpha_of(units(axes)),
+        leaf_alpha=alpha_of(units(leaf_names)),
+        leaves=used,
+        confusion=[(first, [cells[first, second] for second in used]) for first in used],
+    )

@@ -1,0 +1,121 @@
+"""Filtering a project's data points, and writing them as CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import QueryDict
+
+from accounts.access import Access
+from accounts.models import User
+from annotation.gates import GATES
+from annotation.models import DataPoint, GateFailure, Sheet
+from annotation.review import visible_points
+from taxonomy.codebook import Codebook
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+HEADER = [
+    "id",
+    "paper_id",
+    "paper",
+    "figure",
+    "state",
+    "annotator",
+    "axis",
+    "leaf",
+    "reason",
+    "winner",
+    "rivals",
+    "claim",
+    "reviewer",
+    "review_note",
+]
+STATES = {**dict(DataPoint.State.choices), "held": "Held", "superseded": "Superseded"}
+_HELD = Q(sheet__standing__in=[Sheet.Standing.WAITING, Sheet.Standing.DISPUTED])
+
+
+def in_state(state: str) -> Q:
+    """As people see it: a record of a sheet that is not final is held or superseded, whatever its own state."""
+    if state == "held":
+        return _HELD
+    if state == "superseded":
+        return Q(sheet__standing=Sheet.Standing.SUPERSEDED)
+    return Q(state=state, sheet__standing=Sheet.Standing.FINAL)
+
+
+def shown_state(point: DataPoint) -> str:
+    standings: dict[str, str] = {Sheet.Standing.FINAL: point.state, Sheet.Standing.SUPERSEDED: "superseded"}
+    return standings.get(point.sheet.standing, "held")
+
+
+class Filters(forms.Form):
+    q = forms.CharField(label="Search claims and notes", required=False)
+    paper = forms.CharField(label="Paper", required=False)
+    method = forms.CharField(label="Method", required=False)
+    leaf = forms.ChoiceField(label="Leaf", required=False)
+    reason = forms.ChoiceField(label="Reason code", required=False)
+    person = forms.ChoiceField(label="Person", required=False)
+    gate = forms.ChoiceField(label="Failed gate", required=False)
+    state = forms.ChoiceField(required=False, choices=STATES, widget=forms.HiddenInput)
+
+    def __init__(self, query: QueryDict, access: Access, codebook: Codebook) -> None:
+        super().__init__(query)
+        self._access = access
+        worked = Exists(Sheet.objects.filter(project=access.project, author=OuterRef("pk")))
+        people = User.objects.filter(Q(pk__in=access.project.memberships.values("user")) | worked).order_by("username")
+        choices: dict[str, Any] = {
+            "leaf": codebook.leaf_choices,
+            "reason": [(reason.key, reason.name) for reason in codebook.reasons],
+            "person": [(user.username, user.username) for user in people],
+            "gate": [(gate.name, gate.title) for gate in GATES],
+        }
+        for name, field in self.fields.items():
+            field.widget.attrs.update({"aria-label": field.label, "placeholder": field.label})
+            if name in choices and isinstance(field, forms.ChoiceField):
+                field.choices = [("", f"Any {str(field.label).lower()}"), *choices[name]]
+
+    def points(self, *, any_state: bool = False) -> QuerySet[DataPoint]:
+        """None if a filter is not understood, so that an export or assignment never takes in more than was meant."""
+        points = visible_points(self._access).order_by("pk")
+        if not self.is_valid():
+            return points.none()
+        wanted = self.cleaned_data
+        person = wanted["person"]
+        conditions = {
+            "q": Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]),
+            "paper": Q(sheet__figure__paper__title__icontains=wanted["paper"])
+            | Q(sheet__figure__paper__key=wanted["paper"]),
+            "method": Q(methods__icontains=wanted["method"]),
+            "leaf": Q(leaf=wanted["leaf"]),
+            "reason": Q(reason=wanted["reason"]),
+            "person": Q(sheet__author__username=person) | Q(reviewer__username=person) | Q(assignee__username=person),
+            "gate": Q(pk__in=GateFailure.objects.filter(gate=wanted["gate"]).values("data_point")),
+            "state": Q() if any_state else in_state(wanted["state"]),
+        }
+        return points.filter(*(condition for name, condition in conditions.items() if wanted[name]))
+
+
+def with_details(points: QuerySet[DataPoint]) -> QuerySet[DataPoint]:
+    points = points.select_related("sheet__author", "sheet__figure__paper", "reviewer", "assignee")
+    return points.defer("sketch", "sheet__content", "sheet__figure__proposals", "sheet__figure__inscriptions")
+
+
+def as_csv(points: QuerySet[DataPoint], codebook: Codebook) -> Iterator[str]:
+    yield "\ufeff" + _line(HEADER)  # The mark tells Excel that it is UTF-8.
+    for point in with_details(points).iterator(chunk_size=1000):
+        figure, leaf = point.sheet.figure, codebook.leaf_by_key.get(point.leaf)
+        winner, *rivals = point.candidates or [""]
+        place = [str(point.pk), figure.paper.key, figure.paper.title, figure.number]
+        label = [codebook.axis_by_key[leaf.axis].name, leaf.name] if leaf else ["", point.leaf]
+        verdict = [point.reason, winner, "; ".join(rivals), point.claim, str(point.reviewer or ""), point.review_note]
+        yield _line([*place, shown_state(point), point.sheet.made_by, *label, *verdict])
+
+
+def _line(cells: list[str]) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    line = io.StringIO()
+    csv.writer(line).writerow(f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in cells)
+    return line.getvalue()

@@ -1,0 +1,66 @@
+"""Storing a sheet's content, and keeping its data points' rows in step. Callers hold the sheet's lock."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from accounts.access import Access
+from annotation.content import Content
+from annotation.evidence import Evidence, evidence_of
+from annotation.gates.duplicates import twin_key
+from annotation.models import DataPoint, GateFailure, Revision, Sheet
+from annotation.pixels import image_for_crops, look_at
+from taxonomy.versions import current_version
+
+
+def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str) -> bool:
+    """Sets the sheet's `revision` and `content`, for the caller to save. Returns whether a data point changed.
+
+    A point whose evidence changed is a draft again, whatever its review said.
+    """
+    sheet.revision += 1
+    sheet.content = msgspec.to_builtins(content)
+    Revision.objects.create(sheet=sheet, number=sheet.revision, content=sheet.content, save_id=save_id)
+    rows = {row.key: row for row in sheet.data_points.all()}
+    changed = []
+    for key, evidence in evidence_of(content).items():
+        row = rows.pop(key, None) or DataPoint(project=access.project, sheet=sheet, key=key)
+        if row.fingerprint == evidence.fingerprint:
+            continue
+        if row.state == DataPoint.State.VALIDATED:
+            access.log("validation.withdrawn", data_point=row.pk, sheet=sheet.pk, revision=sheet.revision)
+        if row.state != DataPoint.State.RETURNED:  # It stays returned, with its note, until it is submitted again.
+            row.state = DataPoint.State.DRAFT
+        _describe(row, evidence)
+        changed.append(row)
+    if changed:
+        version = current_version(access.project)
+        for row in changed:
+            row.codebook_version = version
+            row.save()
+        GateFailure.objects.filter(data_point__in=changed).delete()
+    for row in rows.values():
+        if row.state != DataPoint.State.DRAFT:
+            access.log("data_point.deleted", data_point=row.pk, sheet=sheet.pk, state=row.state)
+        row.delete()
+    return bool(changed)
+
+
+def mark_submitted(sheet: Sheet, rows: Iterable[DataPoint]) -> None:
+    content = sheet.parsed
+    image, evidence_by_key = image_for_crops(sheet.figure, content.crops), evidence_of(content)
+    for row in rows:
+        winner = evidence_by_key[row.key].winner
+        row.state = DataPoint.State.SUBMITTED
+        row.sketch = look_at(image, sheet.figure.bounds, winner).sketch.hex() if winner else ""
+        row.save(update_fields=["state", "sketch"])
+
+
+def _describe(row: DataPoint, evidence: Evidence) -> None:
+    point, suggestion = evidence.point, evidence.point.suggestion
+    row.fingerprint, row.twin_key = evidence.fingerprint, twin_key(evidence)
+    row.leaf, row.reason = point.leaf or "", point.reason or ""
+    row.claim = evidence.claim.text if evidence.claim else ""
+    row.methods = "\n".join(" ".join(tile.method.split()) for tile in evidence.candidates)
+    row.kept_winner = suggestion.winner == point.winner if suggestion and suggestion.winner and point.leaf else None
+    row.kept_leaf = suggestion.leaf == point.leaf if suggestion and suggestion.leaf else None
