@@ -71,11 +71,13 @@ class Invitation(models.Model):
 
 
 class AuditEvent(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="audit_events")
+    """Append-only: triggers in the database refuse to change or delete a row."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="audit_events")
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=40)
     details = models.JSONField(default=dict)
     at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return f"{self.actor} {self.action}"
+        return self.action.replace(".", " ").replace("_", " ").capitalize()

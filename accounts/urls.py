@@ -15,6 +15,7 @@ site_patterns = [
 ]
 page_patterns = [
     path("settings/", views.project_settings, name="settings"),
+    path("settings/audit/", views.audit_log, name="audit_log"),
     path("invitations/", views.invite, name="invite"),
     path("invitations/<int:invitation_id>/withdraw/", views.withdraw_invitation, name="withdraw_invitation"),
     path("members/<int:membership_id>/", views.change_member, name="change_member"),

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -88,7 +89,8 @@ def invite(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 @project_view(Role.ADMIN)
 def withdraw_invitation(request: HttpRequest, access: Access, invitation_id: int) -> HttpResponse:
-    access.project.invitations.filter(pk=invitation_id).delete()
+    if access.project.invitations.filter(pk=invitation_id).delete()[0]:
+        access.log("invitation.withdrawn")
     return redirect("settings", access.project.slug)
 
 
@@ -104,3 +106,11 @@ def change_member(request: HttpRequest, access: Access, membership_id: int) -> H
         projects.change_role(access, membership, form.cleaned_data["role"])
         messages.success(request, f"{membership.user} is now {membership.get_role_display().lower()}.")
     return redirect("home") if membership.user == access.user else redirect("settings", access.project.slug)
+
+
+@project_view(Role.ADMIN)
+def audit_log(request: HttpRequest, access: Access) -> HttpResponse:
+    events = access.project.audit_events.select_related("actor").order_by("-pk")
+    return render(
+        request, "accounts/audit_log.html", {"page": Paginator(events, 100).get_page(request.GET.get("page"))}
+    )

@@ -1,60 +1,162 @@
-"""How far a project's papers have come on their way to results."""
+"""How far a project's papers have come on their way to questions, and what was dropped at each step."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, Q
 
 from accounts.access import Access
-from annotation.models import DataPoint
-from annotation.queue import free_figures, own_open_sheets
-from annotation.review import waiting_for
+from accounts.models import Project
+from annotation.models import Case, DataPoint, Sheet
+from annotation.queue import progress_of
+from annotation.records import STATES, in_state
+from annotation.review import validated_points, waiting_for
 from benchmark.judging.models import Run
 from benchmark.releases.models import Release
+from benchmark.releases.questions import OUT_OF_SCOPE
 from papers.models import Figure
+from taxonomy.versions import current_version
+
+MOST_REASONS = 4
+
+
+@dataclass
+class Drop:
+    cause: str
+    count: int
+    reasons: Sequence[tuple[str, int]] = ()
+    """The commonest that people gave."""
+
+
+@dataclass
+class Step:
+    name: str
+    count: int
+    drops: list[Drop]
+    """What does not go on to the next step."""
 
 
 @dataclass
 class Funnel:
-    papers: int
-    figures: int
-    comparisons: int
-    annotated_figures: int
-    points: dict[str, int]
-    """By state."""
-    release: Release | None
+    papers: Step
+    figures: Step
+    comparisons: Step
+    annotated: Step
+    points: Step
+    validated: Step
+    in_scope: Step
+    questions: Step
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(vars(self).values())
+
+
+@dataclass
+class Todo:
+    """Where work is waiting for one person."""
+
+    annotate: int
+    review: int
+    adjudicate: int
+    release: bool
+    judge: bool
     runs: int
-    to_annotate: int
-    to_review: int
-    unreleased: bool
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.papers
-
-    @property
-    def questions(self) -> int:
-        return self.release.summary["questions"] if self.release else 0
-
-    @property
-    def awaits_judge(self) -> bool:
-        return self.release is not None and not self.runs
 
 
-def funnel_of(access: Access) -> Funnel:
-    project = access.project
-    figures = dict(project.figures.values_list("triage").annotate(Count("pk")))
-    points = dict(project.data_points.values_list("state").annotate(Count("pk")))
-    release = project.releases.first()
-    validated = project.data_points.filter(state=DataPoint.State.VALIDATED).exclude(leaf="")
-    return Funnel(
-        papers=project.papers.count(),
-        figures=sum(figures.values()),
-        comparisons=figures.get(Figure.Triage.COMPARISON, 0),
-        annotated_figures=project.sheets.filter(submitted_at__isnull=False).values("figure").distinct().count(),
-        points={state: points.get(state, 0) for state in DataPoint.State.values},
-        release=release,
-        runs=Run.objects.filter(release=release, result__isnull=False).count() if release else 0,
-        to_annotate=free_figures(access).count() + own_open_sheets(access).count(),
-        to_review=waiting_for(access).count(),
-        unreleased=(validated.filter(reviewed_at__gt=release.built_at) if release else validated).exists(),
+def funnel_of(project: Project, release: Release | None) -> Funnel:
+    is_comparison = Q(triage=Figure.Triage.COMPARISON)
+    submitted = Sheet.objects.filter(submitted_at__isnull=False).exclude(state=Sheet.State.SKIPPED)
+    is_annotated = Q(Exists(submitted.filter(figure=OuterRef("pk"))))
+    is_skipped = Q(Exists(Sheet.objects.filter(figure=OuterRef("pk"), state=Sheet.State.SKIPPED)))
+    figures = project.figures.aggregate(
+        all=Count("pk"),
+        annotated=Count("pk", filter=is_annotated),
+        open=Count("pk", filter=is_comparison & ~is_annotated),
+        skipped=Count("pk", filter=is_comparison & ~is_annotated & is_skipped),
+        dismissed=Count("pk", filter=~is_comparison & ~is_annotated & Q(triaged_by__isnull=False)),
     )
+    comparisons = figures["annotated"] + figures["open"]
+    barren = project.papers.filter(~Exists(Figure.objects.filter(is_comparison, paper=OuterRef("pk")))).count()
+    skips = project.sheets.filter(
+        state=Sheet.State.SKIPPED, figure__in=project.figures.filter(is_comparison & ~is_annotated)
+    )
+
+    points = project.data_points.filter(sheet__submitted_at__isnull=False)
+    states = points.aggregate(**{state: Count("pk", filter=in_state(state)) for state in STATES})
+    rejections = points.filter(in_state(DataPoint.State.REJECTED)).values_list("review_note", flat=True)
+    names = {reason.key: reason.name for reason in current_version(project).codebook.reasons}
+    out_of_scope = validated_points(project).exclude(reason="").values_list("reason").annotate(Count("pk"))
+    reasons = [
+        Drop(f"out of scope: {names.get(key, key).lower()}", count) for key, count in out_of_scope.order_by("reason")
+    ]
+    in_scope = states["validated"] - sum(drop.count for drop in reasons)
+
+    return Funnel(
+        papers=_step("Papers", project.papers.count(), Drop("with no comparison", barren)),
+        figures=_step(
+            "Figures",
+            figures["all"],
+            Drop("found not to be comparisons", figures["all"] - comparisons - figures["dismissed"]),
+            Drop("ruled out by a person", figures["dismissed"]),
+        ),
+        comparisons=_step(
+            "Comparisons",
+            comparisons,
+            Drop("still to annotate", figures["open"] - figures["skipped"]),
+            Drop("skipped so far", figures["skipped"], _commonest(skips.values_list("skip_reason", flat=True))),
+        ),
+        annotated=_step("Annotated figures", figures["annotated"]),
+        points=_step(
+            "Data points",
+            sum(states.values()),
+            Drop("awaiting review", states["submitted"]),
+            Drop("held for a second annotator or adjudication", states["held"]),
+            Drop("sent back", states["returned"]),
+            Drop("being edited again", states["draft"]),
+            Drop("rejected", states["rejected"], _commonest(rejections)),
+            Drop("superseded by another sheet", states["superseded"]),
+        ),
+        validated=_step("Validated", states["validated"], *reasons),
+        in_scope=_step("In scope", in_scope, *_release_drops(project, release)),
+        questions=_step(
+            f"Questions in {str(release).lower()}" if release else "Questions",
+            release.summary["questions"] if release else 0,
+        ),
+    )
+
+
+def todo_of(access: Access, release: Release | None) -> Todo:
+    runs = Run.objects.filter(release=release, result__isnull=False).count() if release else 0
+    return Todo(
+        annotate=progress_of(access).left,
+        review=waiting_for(access).count(),
+        adjudicate=access.project.cases.filter(state=Case.State.DISPUTED).count(),
+        release=_validated_since(access.project, release) > 0,
+        judge=release is not None and not runs,
+        runs=runs,
+    )
+
+
+def _release_drops(project: Project, release: Release | None) -> list[Drop]:
+    drops = [Drop("not released yet", _validated_since(project, release))]
+    if release:
+        dropped = {**release.summary["dropped_data_points"], **release.summary["dropped_questions"]}
+        drops += [
+            Drop(f"left out: {cause.lower()}", count) for cause, count in dropped.items() if cause != OUT_OF_SCOPE
+        ]
+    return drops
+
+
+def _validated_since(project: Project, release: Release | None) -> int:
+    points = validated_points(project).exclude(leaf="")
+    return (points.filter(reviewed_at__gt=release.built_at) if release else points).count()
+
+
+def _step(name: str, count: int, *drops: Drop) -> Step:
+    return Step(name, count, [drop for drop in drops if drop.count])
+
+
+def _commonest(reasons: Iterable[str]) -> list[tuple[str, int]]:
+    return Counter(reasons).most_common(MOST_REASONS)
