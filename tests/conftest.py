@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.core.servers.basehttp import WSGIRequestHandler
+from django.db import connection
 from django.test import Client
 from hypothesis import settings as property_settings
 
@@ -43,6 +45,14 @@ def pytest_terminal_summary(terminalreporter):
 
 def pytest_sessionfinish():
     isolation.stop()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Between tests SQLite is emptied with DELETE, which the audit log refuses. Its own test uses a real site."""
+    with django_db_blocker.unblock(), connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DROP TRIGGER audit_no_delete")
 
 
 @pytest.fixture(autouse=True)
@@ -138,3 +148,29 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def page_of(live_server, new_page, client_of, monkeypatch):
+    """A page in a browser profile of its own, logged in."""
+
+    # Django's test server otherwise waits 40 ms between the head and the body of each of the editor's modules.
+    monkeypatch.setattr(WSGIRequestHandler, "disable_nagle_algorithm", True)
+
+    def open_page(access, *, first_time=False, **options):
+        page = new_page(base_url=live_server.url, **options)
+        if not first_time:
+            page.context.add_init_script("location.host && localStorage.setItem('visionq.guide-seen', '1')")
+        page.set_default_timeout(15_000)
+        cookies = client_of(access).cookies.items()
+        page.context.add_cookies(
+            [{"name": name, "value": each.value, "url": live_server.url} for name, each in cookies]
+        )
+        opened.append(page.context)
+        return page
+
+    opened = []
+    yield open_page
+    # A save that arrived later would race the emptying of the database.
+    for context in opened:
+        context.close()

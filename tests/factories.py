@@ -38,14 +38,24 @@ def tile_colour(row, column, rows=2):
     return 30 + 25 * column, 40 + 20 * row, 220 - 10 * rows
 
 
+def _sign(image, left, top, number):
+    """Black squares in a tile's upper half spell its figure's number, so that no two figures look alike."""
+    cell = SCALE * TILE // 8
+    for bit in range(12):
+        if number >> bit & 1:
+            x, y = left + cell * (1 + bit % 6), top + cell * (1 + bit // 6)
+            image.paste("black", (x, y, x + cell, y + cell))
+
+
 def figure(project, *, methods=METHODS, rows=2, paper=None, score=0.9):
-    """A grid of flat tiles, one column for each method, with proposals that are right."""
-    number = next(_numbers)
+    """A grid of coloured tiles, one column for each method, with proposals that are right."""
+    number = 1 + Figure.objects.count()
     image = Image.new("RGB", (STEP * len(methods) * SCALE, STEP * rows * SCALE), "white")
     panels = []
     for row, (column, (name, role)) in itertools.product(range(rows), enumerate(methods.items())):
         x, y = STEP * column, STEP * row
         image.paste(tile_colour(row, column, rows), tuple(SCALE * side for side in (x, y, x + TILE, y + TILE)))
+        _sign(image, SCALE * x, SCALE * y, number)
         box = (FIGURE_LEFT + x, FIGURE_TOP + y, FIGURE_LEFT + x + TILE, FIGURE_TOP + y + TILE)
         panels.append(PanelProposal(box, name, role, row + 1))
     picture = files.store(png_of(image), ".png")
@@ -66,6 +76,7 @@ def figure(project, *, methods=METHODS, rows=2, paper=None, score=0.9):
         caption="Figure 1. Results on wheels.",
         image=picture,
         thumbnail=picture,
+        inscriptions={picture: []},
         width=image.width,
         height=image.height,
         proposals=msgspec.to_builtins(Proposals(panels, [ClaimProposal(CLAIM, 1, tuple(passage.box), ["detail"])])),
@@ -99,9 +110,16 @@ def submitted_sheet(author, on=None, **changes):
     return sheet
 
 
+def decide(reviewer, point, verdict="approve", **details):
+    point.refresh_from_db()
+    review.review(reviewer, point, review.Decision(review.Verdict(verdict), point.fingerprint, **details))
+    point.refresh_from_db()
+    return point
+
+
 def approve(reviewer, sheet):
     for point in sheet.data_points.all():
-        review.review(reviewer, point, review.Verdict.APPROVE, point.fingerprint)
+        decide(reviewer, point)
     return sheet
 
 

@@ -14,6 +14,7 @@ from annotation.content import Mask
 from annotation.sheets import create_sheet, submit_sheet
 from benchmark.releases.export import export_folder
 from benchmark.releases.folder import verify_folder
+from benchmark.releases.questions import CONTRADICTED, DUPLICATE
 from benchmark.releases.requests import Settings, request_release
 from benchmark.releases.split import split_papers
 from papers import files
@@ -49,8 +50,8 @@ def test_each_letter_shows_its_methods_pixels_and_the_answer_is_the_winner(admin
         composite = Image.open(io.BytesIO(files.read(question.composite)))
         centres = [(composite.width * (2 * index + 1) // 6, composite.height - 100) for index in range(3)]
         assert [composite.getpixel(centre) for centre in centres] == expected
-        assert composite.getpixel((composite.width // 2, 150)) == tile_colour(row, 0)
-        assert [colours_in(crop) for crop in question.crops] == [{colour} for colour in expected]
+        assert composite.getpixel((composite.width // 2, 250)) == tile_colour(row, 0)
+        assert [colours_in(crop) for crop in question.crops] == [{colour, (0, 0, 0)} for colour in expected]
         assert dict(question.options)[question.answer] == "FineNet"
         assert composite.info == {}
 
@@ -82,22 +83,25 @@ def test_a_mask_hides_its_pixels(admin, annotator):
 
 
 def test_repeated_and_contradicted_questions_are_dropped_and_counted(admin, annotator):
-    figure = factories.figure(admin.project)
+    """Points with many rivals may differ, and still share a question."""
+    methods = {f"Net {letter}{letter}": Role.BASELINE for letter in "PQRST"} | {"FineNet": Role.PROPOSED}
+    figure = factories.figure(admin.project, methods=methods)
     content = factories.content(figure)
     twin, contrary = factories.content(figure).points
-    twin.key, contrary.key = "twin", "contrary"
-    contrary.winner, contrary.rivals[0] = contrary.rivals[0], contrary.winner
+    twin.key, twin.rivals = "twin", ["m2", "m4"]
+    contrary.key, contrary.winner, contrary.rivals = "contrary", "m2", ["m4", "m6"]
+    content.methods[1].role = Role.PROPOSED
     content.points += [twin, contrary]
     validated(annotator, admin, figure, content)
     summary = release(admin).summary
-    assert (summary["questions"], sorted(summary["dropped_questions"].values())) == (1, [1, 2])
+    assert (summary["questions"], summary["dropped_questions"]) == (3, {DUPLICATE: 1, CONTRADICTED: 2})
 
 
 def test_a_record_that_a_gate_now_blocks_is_left_out(admin, annotator):
     sheet = approve(admin, submitted_sheet(annotator))
     left, top, right, _ = sheet.figure.box
     Figure.objects.update(box=[left, top, right, top + factories.STEP])
-    assert release(admin).summary["dropped_data_points"] == {"Blocked by the gate panels_inside_figure": 1}
+    assert release(admin).summary["dropped_data_points"] == {"Stopped by the gate panels_inside_figure": 1}
 
 
 def test_the_same_records_give_the_same_bytes_and_later_edits_change_nothing(admin, annotator):

@@ -2,30 +2,25 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import factories
+from tests.accessibility import serious_violations
 from tests.editor import figures
 from tests.editor.figures import tile
 
 pytestmark = pytest.mark.browser
 
-VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))"""
 OVERFLOWS = "document.documentElement.scrollWidth > innerWidth || document.documentElement.scrollHeight > innerHeight"
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_no_state_has_a_serious_violation_or_overflows_a_small_laptop(
-    editor_of, annotator, figure, theme, pytestconfig
-):
+def test_no_state_has_a_serious_violation_or_overflows_a_small_laptop(editor_of, annotator, figure, theme):
     figures.print_marks_over(figure)
     editor = editor_of(annotator, color_scheme=theme)
     page = editor.page
     expect(page.locator("html")).to_have_attribute("data-bs-theme", theme)
-    page.evaluate((pytestconfig.rootpath / "node_modules/axe-core/axe.min.js").read_text())
     found = []
 
     def check(state):
-        found.extend(f"{state}: {problem}" for problem in page.evaluate(VIOLATIONS))
+        found.extend(f"{state}: {problem}" for problem in serious_violations(page))
         assert not page.evaluate(OVERFLOWS), state
 
     check("proposals")

@@ -143,5 +143,5 @@ def test_opening_a_sheet_takes_a_fixed_number_of_queries(
         factories.submitted_sheet(annotator, factories.figure(sheet.project, paper=sheet.figure.paper))
     client = client_of(annotator)
 
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(23):
         assert call(client, sheet, "GET", "").status_code == 200

@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from annotation import review
 from annotation.models import DataPoint, Sheet
 from taxonomy.models import CodebookVersion
 from taxonomy.versions import current_version
@@ -189,7 +188,7 @@ def test_editing_a_validated_data_point_withdraws_only_its_approval(page_of, ann
 def test_returned_work_comes_first_with_its_reason(editor_of, annotator, reviewer, figure):
     sheet = factories.submitted_sheet(annotator, factories.figure(annotator.project, score=0.1))
     point = sheet.data_points.get(key="d2")
-    review.review(reviewer, point, review.Verdict.RETURN, point.fingerprint, "This is about blur.")
+    factories.decide(reviewer, point, "return", note="This is about blur.")
 
     editor = editor_of(annotator)
     expect(editor.point).to_contain_text("Returned This is about blur.")

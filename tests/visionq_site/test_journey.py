@@ -79,9 +79,12 @@ def test_from_first_start_to_a_judged_release(site, new_page, model_server):
     for waiting in (3, 2, 1, 0):
         expect(reviewer.get_by_text(f"{waiting} more waiting")).to_be_visible()
         expect(reviewer.get_by_alt_text("The lettered candidates")).not_to_have_js_property("naturalWidth", 0)
+        expect(reviewer.get_by_text("All gates pass")).to_be_attached(timeout=JOB)
         reviewer.wait_for_load_state()
         reviewer.keyboard.press("a")
-    expect(reviewer.get_by_text("Nothing is waiting for review")).to_be_visible()
+        expect(reviewer.get_by_text("You chose A")).to_be_visible()
+        reviewer.keyboard.press("Enter")
+    expect(reviewer.get_by_text("Nothing is waiting for you to review")).to_be_visible()
 
     go_to(owner, "Releases")
     owner.get_by_role("button", name="Build release").click()
