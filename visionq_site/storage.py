@@ -1,11 +1,13 @@
 """File storage in the data folder."""
 
 import os
-import tempfile
+import uuid
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+CHUNK_BYTES = 2**20
 
 
 class AtomicFileSystemStorage(FileSystemStorage):
@@ -17,11 +19,13 @@ class AtomicFileSystemStorage(FileSystemStorage):
     def _save(self, name: str, content: File[bytes]) -> str:
         target = Path(self.path(name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, "draft")
+        draft = target.with_name(f"{uuid.uuid4().hex}.draft")
+        try:
             with draft.open("wb") as file:
-                file.writelines(content.chunks())
+                file.writelines(content.chunks(CHUNK_BYTES))
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
         return name

@@ -1,70 +1,51 @@
-"""The lettered image that a judge sees. Labels stand in banners above the crops, and never cover one."""
+"""The lettered image that a judge sees, in our layout: labels stand in banners above the crops, and never cover one."""
 
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from annotation.blind.question import LETTERS
+from annotation.blind.lettering import Cell, draw_cell, label_of
 
-FONT = Path(__file__).with_name("fonts") / "DejaVuSans-Bold.ttf"
 MAX_SIDE = 1568  # Some providers shrink anything larger.
 MIN_CROP_SIDE = 256
 MIN_CELL_WIDTH = 160
+MAX_COLUMNS = 4
 BANNER = 44
 GAP = 12
 BACKGROUND = "#e9ebee"  # Not white, so that the edges of a white crop show.
-CANDIDATE_BANNER = "#111111"
-CONTEXT_BANNER = "#666666"
+
+Context = Sequence[tuple[str, Image.Image]]
+"""Each input or reference, after its role."""
 
 
-def compose(candidates: Sequence[Image.Image], context: Sequence[tuple[str, Image.Image]]) -> Image.Image:
-    """`context` pairs each input or reference with its role. All candidates are scaled alike."""
+def compose(candidates: Sequence[Image.Image], context: Context) -> Image.Image:
+    """All candidates are scaled alike."""
     columns = 2 if len(candidates) == 4 else len(candidates)
-    context_columns = min(len(context), 4)
-    rows = -(-len(candidates) // columns) + (-(-len(context) // context_columns) if context else 0)
+    rows = -(-len(candidates) // columns) + -(-len(context) // MAX_COLUMNS)
     room = (
-        (MAX_SIDE - GAP) // max(columns, context_columns) - GAP,
+        (MAX_SIDE - GAP) // max(columns, min(len(context), MAX_COLUMNS)) - GAP,
         max((MAX_SIDE - GAP) // rows - GAP - BANNER, MIN_CROP_SIDE // 4),
     )
     largest = (max(crop.width for crop in candidates), max(crop.height for crop in candidates))
     scale = min(max(1, MIN_CROP_SIDE / max(largest)), room[0] / largest[0], room[1] / largest[1])
-    size = _scaled(largest, scale)
+    width, height = _scaled(largest, scale)
 
     context_cells = [
-        (role.capitalize(), CONTEXT_BANNER, _resized(crop, min(size[0] / crop.width, size[1] / crop.height)))
+        Cell(_resized(crop, min(width / crop.width, height / crop.height)), role.capitalize(), "#666666", 24)
         for role, crop in context
     ]
-    candidate_cells = [
-        (f"({letter})", CANDIDATE_BANNER, _resized(crop, scale))
-        for letter, crop in zip(LETTERS, candidates, strict=False)
-    ]
-    lines = [context_cells[start : start + context_columns] for start in range(0, len(context), context_columns or 1)]
-    lines += [candidate_cells[start : start + columns] for start in range(0, len(candidates), columns)]
-    return _draw(lines, max(size[0], MIN_CELL_WIDTH), size[1])
+    cells = [Cell(_resized(crop, scale), label_of(index), "#111111", 30) for index, crop in enumerate(candidates)]
+    lines = [context_cells[start : start + MAX_COLUMNS] for start in range(0, len(context), MAX_COLUMNS)]
+    lines += [cells[start : start + columns] for start in range(0, len(cells), columns)]
 
-
-def _draw(lines: list[list[tuple[str, str, Image.Image]]], width: int, height: int) -> Image.Image:
+    width = max(width, MIN_CELL_WIDTH)
     step_x, step_y = width + GAP, BANNER + height + GAP
     canvas = Image.new("RGB", (GAP + step_x * max(map(len, lines)), GAP + step_y * len(lines)), BACKGROUND)
-    for row, cells in enumerate(lines):
-        for column, (label, colour, crop) in enumerate(cells):
-            left = (canvas.width + GAP - step_x * len(cells)) // 2 + step_x * column
-            top = GAP + step_y * row
-            canvas.paste(colour, (left, top, left + width, top + BANNER))
-            canvas.paste("white", (left + (width - MIN_CELL_WIDTH) // 2, top), _lettering(label))
-            canvas.paste(crop, (left + (width - crop.width) // 2, top + BANNER + (height - crop.height) // 2))
+    for row, line in enumerate(lines):
+        for column, cell in enumerate(line):
+            left = (canvas.width + GAP - step_x * len(line)) // 2 + step_x * column
+            draw_cell(canvas, cell, (left, GAP + step_y * row), (width, height), BANNER)
     return canvas
-
-
-@cache
-def _lettering(label: str) -> Image.Image:
-    # The basic layout engine is in every build of Pillow, so the pixels are the same everywhere.
-    font = ImageFont.truetype(FONT, 30 if label.startswith("(") else 24, layout_engine=ImageFont.Layout.BASIC)
-    stencil = Image.new("L", (MIN_CELL_WIDTH, BANNER))
-    ImageDraw.Draw(stencil).text((MIN_CELL_WIDTH / 2, BANNER / 2), label, fill=255, font=font, anchor="mm")
-    return stencil
 
 
 def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Cutting panels out of a figure's image."""
 
+from collections.abc import Iterable
 from io import BytesIO
 
 from PIL import Image
@@ -12,30 +13,29 @@ MASK_COLOUR = (128, 128, 128)
 
 class FigurePixels:
     def __init__(self, image: bytes, bounds: Box) -> None:
-        self._image = Image.open(BytesIO(image)).convert("RGB")
+        self._image = Image.open(BytesIO(image))
+        self._image.load()  # Now, because several threads may cut from it.
         self._bounds = bounds
 
     def crop(self, tile: Tile) -> Image.Image:
-        left, top, right, bottom = self._pixels(tile.box)
+        return self.cut(tile.box, tile.masks)
+
+    def cut(self, box: Box, masks: Iterable[Box]) -> Image.Image:
+        left, top, right, bottom = self._pixels(box)
         crop = self._image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
-        for mask in map(self._pixels, tile.masks):
+        for mask in map(self._pixels, masks):
             crop.paste(MASK_COLOUR, (mask[0] - left, mask[1] - top, mask[2] - left, mask[3] - top))
         return crop
 
     def _pixels(self, box: Box) -> tuple[int, int, int, int]:
-        left, top, right, bottom = self._bounds
-
-        def x(value: float) -> int:
-            return round(min(max((value - left) / (right - left), 0), 1) * self._image.width)
-
-        def y(value: float) -> int:
-            return round(min(max((value - top) / (bottom - top), 0), 1) * self._image.height)
-
-        return x(box[0]), y(box[1]), x(box[2]), y(box[3])
+        return pixel_box(box, self._bounds, self._image.size)
 
 
-def png_of(image: Image.Image) -> bytes:
-    """Lossless and without metadata. Level 1 is over ten times quicker than `optimize`, for files a tenth larger."""
-    buffer = BytesIO()
-    image.save(buffer, "PNG", compress_level=1, icc_profile=None)
-    return buffer.getvalue()
+def pixel_box(box: Box, bounds: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """Where a box is on an image of `size` that covers `bounds`."""
+
+    def pixel(side: int) -> int:
+        axis = side % 2
+        return round(min(max((box[side] - bounds[axis]) / (bounds[axis + 2] - bounds[axis]), 0), 1) * size[axis])
+
+    return pixel(0), pixel(1), pixel(2), pixel(3)
