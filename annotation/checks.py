@@ -37,21 +37,29 @@ def findings_of(sheet: Sheet) -> list[Finding]:
 
 
 def check_points(
-    points: QuerySet[DataPoint], codebook: Codebook, progress: Callable[[int, int], None]
+    points: QuerySet[DataPoint], codebook: Codebook, progress: Callable[[int, int], None], *, thorough: bool
 ) -> Iterator[Checked]:
-    """A few sheets at a time, so that memory does not grow with the project."""
+    """A few sheets at a time, so that memory does not grow with the project.
+
+    Unless `thorough`, a record is not measured again on the very pixels that it was approved with.
+    """
     sheet_ids = sorted(set(points.values_list("sheet", flat=True)))
     for start in range(0, len(sheet_ids), SHEETS_PER_QUERY):
         # One query reads each state with the content that it is about, so an edit cannot come between them.
         batch = points.filter(sheet__in=sheet_ids[start : start + SHEETS_PER_QUERY]).order_by("sheet", "key")
-        batch = batch.select_related("sheet__figure__paper").defer("sheet__figure__proposals")
+        batch = batch.select_related("sheet__figure__paper", "sheet__figure__document")
+        batch = batch.defer("sketch", "sheet__figure__proposals", "sheet__figure__document__letters")
         for done, (sheet, rows) in enumerate(groupby(batch, key=lambda point: point.sheet), start):
             progress(done, len(sheet_ids))
             setting = _setting_of(sheet.figure, sheet.parsed, codebook)
             by_key = {evidence.point.key: evidence for evidence in setting.points}
             for row in rows:
                 row.sheet = sheet
-                yield Checked(row, by_key[row.key], gates.check(by_key[row.key], setting))
+                evidence = by_key[row.key]
+                is_measured = not thorough and row.reviewed_image == sheet.figure.image
+                yield Checked(
+                    row, evidence, gates.check(evidence, setting, gates.BUT_FOR_PIXELS if is_measured else gates.GATES)
+                )
 
 
 def _setting_of(figure: Figure, content: Content, codebook: Codebook) -> Setting:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.models import Project, User
 from annotation.content import Content
 from annotation.gates.gate import Finding
-from papers.models import Figure
+from papers.models import FILE_NAME_LENGTH, Figure
 from taxonomy.models import CodebookVersion
 
 
@@ -133,6 +133,7 @@ class DataPoint(models.Model):
     review_panel = models.CharField(max_length=64, blank=True, help_text="The panel that the note is pinned to.")
     reviewed_at = models.DateTimeField(null=True)
     reviewed_revision = models.PositiveIntegerField(null=True)
+    reviewed_image = models.CharField(max_length=FILE_NAME_LENGTH, blank=True)
     waivers = models.JSONField(default=dict, help_text="The reason for waiving each warning, by gate.")
     self_reviewed = models.BooleanField(default=False)
     passed_first_time = models.BooleanField(null=True, help_text="Whether its first verdict approved it unmended.")

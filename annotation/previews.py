@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotation.blind.composite import compose
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from annotation.blind.question import LETTERS, question_text, rival_groups, seeded_rank
 from annotation.evidence import Evidence, Tile
 from annotation.pixels import image_for_crops, pixels_of

@@ -1,7 +1,5 @@
 """Filtering a project's data points, and writing them as CSV."""
 
-import csv
-import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,9 +12,9 @@ from accounts.models import User
 from annotation.gates import GATES
 from annotation.models import DataPoint, GateFailure, Sheet
 from annotation.review import visible_points
+from papers.spreadsheets import csv_line
 from taxonomy.codebook import Codebook
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 HEADER = [
     "id",
     "paper_id",
@@ -104,18 +102,11 @@ def with_details(points: QuerySet[DataPoint]) -> QuerySet[DataPoint]:
 
 
 def as_csv(points: QuerySet[DataPoint], codebook: Codebook) -> Iterator[str]:
-    yield "\ufeff" + _line(HEADER)  # The mark tells Excel that it is UTF-8.
+    yield "\ufeff" + csv_line(HEADER)  # The mark tells Excel that it is UTF-8.
     for point in with_details(points).iterator(chunk_size=1000):
         figure, leaf = point.sheet.figure, codebook.leaf_by_key.get(point.leaf)
         winner, *rivals = point.candidates or [""]
         place = [str(point.pk), figure.paper.key, figure.paper.title, figure.number]
         label = [codebook.axis_by_key[leaf.axis].name, leaf.name] if leaf else ["", point.leaf]
         verdict = [point.reason, winner, "; ".join(rivals), point.claim, str(point.reviewer or ""), point.review_note]
-        yield _line([*place, shown_state(point), point.sheet.made_by, *label, *verdict])
-
-
-def _line(cells: list[str]) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    line = io.StringIO()
-    csv.writer(line).writerow(f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in cells)
-    return line.getvalue()
+        yield csv_line([*place, shown_state(point), point.sheet.made_by, *label, *verdict])

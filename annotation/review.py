@@ -132,7 +132,7 @@ def review(access: Access, point: DataPoint, decision: Decision) -> None:
     row.waivers = _waivers(sheet, row.key, decision.waivers) if approves else {}
     row.state, row.reviewer, row.review_note = OUTCOMES[decision.verdict], access.user, note
     row.review_panel = decision.panel if any(panel.key == decision.panel for panel in sheet.parsed.panels) else ""
-    row.reviewed_at, row.reviewed_revision = timezone.now(), sheet.revision
+    row.reviewed_at, row.reviewed_revision, row.reviewed_image = timezone.now(), sheet.revision, sheet.figure.image
     row.self_reviewed = own_sheets(access).filter(figure=sheet.figure).exists()
     if row.blind_answer_right is None:
         row.blind_answer_right = blind_answer_right

@@ -12,7 +12,7 @@ def run_gates(attempt: Attempt) -> None:
     points = project.data_points.filter(state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED])
     points = points.exclude(sheet__standing=Sheet.Standing.SUPERSEDED)
     checked, failures = 0, []
-    for row, _, findings in check_points(points, current_version(project).codebook, attempt.progress):
+    for row, _, findings in check_points(points, current_version(project).codebook, attempt.progress, thorough=True):
         checked += 1
         failures += [
             (

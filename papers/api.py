@@ -1,5 +1,8 @@
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 import msgspec
 from django.conf import settings
@@ -20,11 +23,9 @@ class TriageBody(msgspec.Struct):
     triage: Figure.Triage
 
 
-@api_view(["PUT"])
-def upload(request: Request, slug: str, name: str, paper_id: int | None = None) -> Response:
-    """The body is the file."""
-    access = api_access(request, slug)
-    paper = get_object_or_404(access.project.papers, pk=paper_id) if paper_id else None
+@contextmanager
+def uploaded_body(request: Request, name: str) -> Iterator[tuple[IO[bytes], int]]:
+    """The file that is the request's body, and its size."""
     size = int(request.headers.get("Content-Length") or 0)
     admit(name, size)
     with tempfile.TemporaryFile(dir=settings.TEMP_DIR) as content:
@@ -32,6 +33,14 @@ def upload(request: Request, slug: str, name: str, paper_id: int | None = None) 
             shutil.copyfileobj(request.stream, content)
         if content.tell() != size:
             raise RefusedError("The upload was cut off. Try again.")
+        yield content, size
+
+
+@api_view(["PUT"])
+def upload(request: Request, slug: str, name: str, paper_id: int | None = None) -> Response:
+    access = api_access(request, slug)
+    paper = get_object_or_404(access.project.papers, pk=paper_id) if paper_id else None
+    with uploaded_body(request, name) as (content, size):
         received = receive(access, name, content, size, paper)
     if received is None:
         return Response({"job": None})
@@ -41,6 +50,6 @@ def upload(request: Request, slug: str, name: str, paper_id: int | None = None) 
 @api_view(["PUT"])
 def triage(request: Request, slug: str, figure_id: int) -> Response:
     access = api_access(request, slug)
-    figure = get_object_or_404(access.project.figures.defer("proposals"), pk=figure_id)
+    figure = get_object_or_404(access.project.figures, pk=figure_id)
     set_triage(access, figure, msgspec.convert(request.data, TriageBody).triage)
     return Response({"triage": figure.triage})

@@ -15,6 +15,17 @@ def set_triage(access: Access, figure: Figure, triage: Figure.Triage, reason: st
     figure.triage, figure.triaged_by = triage, access.user
     figure.save(update_fields=["triage", "triaged_by"])
     access.log("figure.triaged", figure=figure.pk, triage=triage, reason=reason)
+    # Extraction spends no time on the panels of what it takes for a diagram or a plot.
+    if (
+        triage == Figure.Triage.COMPARISON
+        and figure.document
+        and figure.page
+        and not figure.pinned
+        and not figure.proposed.panels
+    ):
+        set_region(
+            access, figure.document.pages.get(number=figure.page), figure, figure.number, figure.bounds, figure.caption
+        )
 
 
 def pin(figure: Figure) -> None:

@@ -26,6 +26,7 @@ class Paper(models.Model):
     task_type = models.CharField(max_length=100, blank=True, help_text="A key of `TASK_TYPES`, or a lab's own words.")
     licence = models.CharField(max_length=200, blank=True)
     side = models.CharField(max_length=10, choices=Side, blank=True, help_text="Fixed at its first release.")
+    opted_out = models.BooleanField(default=False, help_text="Its authors have asked not to be in releases.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -23,9 +23,9 @@ class CodebookVersion(models.Model):
 
     @property
     def codebook(self) -> Codebook:
-        return _parse(self.content)
+        return parse_codebook(self.content)
 
 
 @lru_cache(maxsize=32)
-def _parse(content: str) -> Codebook:
+def parse_codebook(content: str) -> Codebook:
     return msgspec.json.decode(content, type=Codebook)

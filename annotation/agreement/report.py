@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.agreement.estimates import Estimate, Unit, alpha_of, mean_of
 from annotation.agreement.comparing import Comparison
+from annotation.agreement.estimates import Estimate, Unit, alpha_of, mean_of
 from taxonomy.codebook import Codebook
 
 OUT_OF_SCOPE = "Out of scope"

@@ -31,19 +31,19 @@ class Setting(msgspec.Struct):
     """What a data point is checked against."""
 
     codebook: Codebook
-    figure_box: Box
-    pixels_per_unit: float
     paper_title: str
     method_names: list[str]
-    quotable: str | None
-    """The paper's text as `papers.text.letters` reduces it; None where there is no PDF."""
-    panels: list[Panel]
     crop: Callable[[Tile], Image.Image]
     look: Callable[[Tile], Look]
-    inscriptions: list[Inscription]
-    points: list[Evidence]
+    figure_box: Box = (0, 0, 0, 0)
+    pixels_per_unit: float = 1
+    quotable: str | None = None
+    """The paper's text as `papers.text.letters` reduces it; None where there is no PDF."""
+    panels: list[Panel] = []
+    inscriptions: list[Inscription] = []
+    points: list[Evidence] = []
     """All of the sheet's, in order."""
-    twins: list[Twin]
+    twins: list[Twin] = []
 
 
 class Finding(msgspec.Struct):

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ('review_panel', models.CharField(blank=True, help_text='The panel that the note is pinned to.', max_length=64)),
                 ('reviewed_at', models.DateTimeField(null=True)),
                 ('reviewed_revision', models.PositiveIntegerField(null=True)),
+                ('reviewed_image', models.CharField(blank=True, max_length=80)),
                 ('waivers', models.JSONField(default=dict, help_text='The reason for waiving each warning, by gate.')),
                 ('self_reviewed', models.BooleanField(default=False)),
                 ('passed_first_time', models.BooleanField(help_text='Whether its first verdict approved it unmended.', null=True)),

@@ -14,7 +14,7 @@ from annotation.records import STATES, in_state
 from annotation.review import validated_points, waiting_for
 from benchmark.judging.models import Run
 from benchmark.releases.models import Release
-from benchmark.releases.questions import OUT_OF_SCOPE
+from benchmark.releases.planning import OUT_OF_SCOPE
 from papers.models import Figure
 from taxonomy.versions import current_version
 
@@ -122,7 +122,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
         in_scope=_step("In scope", in_scope, *_release_drops(project, release)),
         questions=_step(
             f"Questions in {str(release).lower()}" if release else "Questions",
-            release.summary["questions"] if release else 0,
+            release.summary.counts.questions if release else 0,
         ),
     )
 
@@ -142,7 +142,7 @@ def todo_of(access: Access, release: Release | None) -> Todo:
 def _release_drops(project: Project, release: Release | None) -> list[Drop]:
     drops = [Drop("not released yet", _validated_since(project, release))]
     if release:
-        dropped = {**release.summary["dropped_data_points"], **release.summary["dropped_questions"]}
+        dropped = release.summary.dropped_data_points | release.summary.dropped_questions
         drops += [
             Drop(f"left out: {cause.lower()}", count) for cause, count in dropped.items() if cause != OUT_OF_SCOPE
         ]

@@ -44,11 +44,11 @@ def people_of(access: Access) -> list[Person]:
     for name, worked, at in _submitted(project).values_list("author__username", "seconds_worked", "submitted_at"):
         seconds[name].append(worked)
         recent[name] += at is not None and at > since
-    counted = project.data_points.filter(sheet__in=_submitted(project)).values_list("sheet__author__username")
-    counted = counted.annotate(
-        Count("pk"), Count("passed_first_time"), passed=Count("pk", filter=Q(passed_first_time=True))
+    counted = project.data_points.filter(sheet__in=_submitted(project)).values("sheet__author__username")
+    tallies = counted.annotate(
+        made=Count("pk"), reviewed=Count("passed_first_time"), passed=Count("pk", filter=Q(passed_first_time=True))
     )
-    points = {name: (made, reviewed, passed) for name, made, reviewed, passed in counted}
+    points = {row["sheet__author__username"]: (row["made"], row["reviewed"], row["passed"]) for row in tallies}
     reviews = dict(
         project.data_points.filter(reviewer__isnull=False).values_list("reviewer__username").annotate(Count("pk"))
     )

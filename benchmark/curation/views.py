@@ -1,8 +1,12 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
 
 from accounts.access import Access, project_view
+from accounts.models import Role
+from accounts.navigation import back
 from benchmark.curation.funnel import funnel_of, todo_of
+from benchmark.curation.opt_out import set_opt_out
 from benchmark.curation.people import people_of, suggestion_rates
 from jobs.models import Job
 
@@ -11,7 +15,7 @@ SAMPLE_QUESTIONS = 3
 
 @project_view()
 def project(request: HttpRequest, access: Access) -> HttpResponse:
-    jobs, release = access.project.jobs, access.project.releases.first()
+    jobs, release = access.project.jobs, access.project.releases.filter(is_imported=False).first()
     context = {
         "funnel": funnel_of(access.project, release),
         "todo": todo_of(access, release),
@@ -24,3 +28,10 @@ def project(request: HttpRequest, access: Access) -> HttpResponse:
         "failed": jobs.filter(state=Job.State.FAILED).count(),
     }
     return render(request, "curation/project.html", context)
+
+
+@require_POST
+@project_view(Role.ADMIN)
+def opt_out(request: HttpRequest, access: Access, paper_id: int) -> HttpResponse:
+    set_opt_out(access, get_object_or_404(access.project.papers, pk=paper_id), "undo" not in request.POST)
+    return back(request)

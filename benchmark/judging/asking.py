@@ -23,7 +23,7 @@ Judge = Callable[[Question], Answer]
 
 
 def carry_out(attempt: Attempt, run: Run) -> None:
-    questions = run.release.questions.defer("claim", "paper_title")
+    questions = run.release.questions.defer("claim", "source")
     total = questions.count()
     unasked = list(questions.exclude(pk__in=run.replies.values("question")))
     done = total - len(unasked)
@@ -54,11 +54,13 @@ def _judge(run: Run) -> Iterator[Judge]:
     elif run.kind == Run.Kind.SHARPNESS:
         yield lambda q: Answer(q.letters[baselines.sharpest([files.read(crop) for crop in q.crops])])
     else:
-        prompt = recipe.prompt or Prompt()
+        prompt, shows_context = recipe.prompt or Prompt(), run.release.summary.shows_context
         with closing(_chat_model(run, recipe)) as model:
 
             def ask(question: Question) -> Answer:
-                text = prompt.for_question(question.text, question.letters, has_context=bool(question.context))
+                text = prompt.for_question(
+                    question.text, question.letters, has_context=shows_context and bool(question.context_roles)
+                )
                 return model.ask(Ask(prompt.system, text, files.read(question.composite)))
 
             yield ask

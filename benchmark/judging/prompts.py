@@ -10,7 +10,7 @@ class Prompt(msgspec.Struct):
         "You compare images with care. Judge only what is visible and only by the criterion that is asked, "
         "and favour no position."
     )
-    layout: str = "The picture shows {count} candidate images, each under a black banner with its letter: {letters}."
+    layout: str = "The picture shows {count} candidate images, each marked with its letter: {letters}."
     context: str = "Images under a grey banner are inputs or references. They are for comparison and cannot be chosen."
     reply: str = 'Choose exactly one. End your reply with a line of the form "Answer: X", where X is its letter.'
 

@@ -42,6 +42,8 @@ def queue_model(access: Access, release: Release, connection: Connection, model:
 @transaction.atomic
 def _queue(access: Access, run: Run, recipe: Recipe) -> Run:
     access.require(Role.ADMIN)
+    if run.release.questions.filter(composite="").exists():
+        raise RefusedError("This release was imported without images, so it cannot be judged.")
     run.recipe = msgspec.to_builtins(recipe)
     run.job = enqueue(access, JUDGE, f"Judge {str(run.release).lower()} with {run.name}")
     run.save()

@@ -52,7 +52,7 @@ def results(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     runs = list(release.runs.select_related("job").order_by("pk"))
     context = {
         "release": release,
-        "releases": access.project.releases.only("number", "project"),
+        "releases": access.project.releases.all(),
         "form": form,
         "has_connections": Connection.objects.exists(),
         "baselines": [kind for kind in BASELINES if not any(r.kind == kind and not r.job.is_stopped for r in runs)],
@@ -69,7 +69,7 @@ def _leaderboard(release: Release, runs: list[Run]) -> dict[str, Any]:
         return {}
     finished.sort(key=lambda entry: -entry[1].overall.accuracy)
     best = finished[0][1]
-    axes = [axis.name for axis in release.codebook_version.codebook.axes if axis.name in best.by_axis]
+    axes = [axis.name for axis in release.codebook.axes if axis.name in best.by_axis]
     return {
         "overall": best.overall,
         "axes": [(axis, best.by_axis[axis]) for axis in axes],

@@ -1,83 +1,103 @@
-"""From validated data points to questions, as plain data and without pixels."""
+"""From data points to questions, as plain data and without pixels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-
-import msgspec
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from annotation.blind.question import question_text, rival_groups, seeded_rank
 from annotation.evidence import Evidence, Tile
-from papers.proposals import Box
+from annotation.gates.completeness import REFERENCE_AXIS
+from benchmark.releases.frozen import Frozen, Mode, Place, Region, Source
 from taxonomy.codebook import Codebook
 
-OUT_OF_SCOPE = "Out of scope"
 DUPLICATE = "Repeats another question"
 CONTRADICTED = "Another data point gives the same question a different winner"
 
 
-class Source(msgspec.Struct, frozen=True):
-    """Where a data point's pixels are."""
-
-    paper: str
-    title: str
-    place: str
-    """Names the page or image that boxes refer to."""
-    image: str
-    bounds: Box
-
-
-class Record(msgspec.Struct):
+class Record(NamedTuple):
     data_point_id: int
-    source: Source
+    paper_key: str
+    place: Place
+    figure_image: str
     evidence: Evidence
-    generated: bool
-    self_reviewed: bool
 
 
-class Draft(msgspec.Struct):
-    key: str
-    record: Record
-    axis: str
-    leaf: str
-    text: str
-    winner: Tile
-    candidates: list[Tile]
+def questions_of(record: Record, codebook: Codebook) -> Iterator[Frozen]:
+    """The winner stands first, until `order_candidates` has run."""
+    evidence, place = record.evidence, record.place
+    leaf = codebook.leaf_by_key[evidence.point.leaf or ""]
+    text = question_text(evidence, leaf)
+    mode = Mode.JOINT_PAIR if evidence.context or evidence.prompt else Mode.PAIR_COMPARE
+    winner, *rivals = evidence.candidates
+    for group in rival_groups(sorted(rivals, key=lambda tile: tile.box)):
+        candidates = [winner, *group]
+        # From what a judge is shown and not from the winner, so it is stable and says nothing of the answer.
+        boxes = sorted([round(float(side), 1) for side in tile.box] for tile in candidates)
+        identity = seeded_rank(record.paper_key, place.pdf_sha256 or record.figure_image, place.page, text, boxes)
+        yield Frozen(
+            key=f"q_{identity.hex()[:16]}",
+            paper_key=record.paper_key,
+            side="",
+            axis=codebook.axis_by_key[leaf.axis].name,
+            leaf=leaf.name,
+            mode=Mode.REFERENCE_PAIR if leaf.axis == REFERENCE_AXIS else mode,
+            claim=evidence.claim.text if evidence.claim else "",
+            criterion=evidence.point.criterion,
+            text=text,
+            methods=[tile.method for tile in candidates],
+            winner=0,
+            context_roles=[tile.role.value for tile in evidence.context],
+            source=Source(place, _regions(candidates), _regions(evidence.context)),
+            figure_image=record.figure_image,
+            data_point_id=record.data_point_id,
+        )
 
 
-def draft_questions(records: Iterable[Record], codebook: Codebook) -> tuple[list[Draft], Counter[str]]:
-    """Returns the questions by key, and how many were dropped for each reason."""
-    by_key: defaultdict[str, list[Draft]] = defaultdict(list)
-    for record in records:
-        evidence, source = record.evidence, record.source
-        leaf = codebook.leaf_by_key[evidence.point.leaf or ""]
-        winner, *rivals = evidence.candidates
-        text = question_text(evidence, leaf)
-        for group in rival_groups(rivals):
-            candidates = [winner, *group]
-            # From what a judge is shown and not from the winner, so it is stable and says nothing of the answer.
-            boxes = sorted([round(side, 1) for side in tile.box] for tile in candidates)
-            key = f"q_{seeded_rank(source.paper, source.place, text, boxes).hex()[:16]}"
-            by_key[key].append(
-                Draft(key, record, codebook.axis_by_key[leaf.axis].name, leaf.name, text, winner, candidates)
-            )
-    drafts, dropped = [], Counter[str]()
-    for _, (first, *twins) in sorted(by_key.items()):
-        if any(twin.winner.method != first.winner.method for twin in twins):
+def _regions(tiles: Iterable[Tile]) -> list[Region]:
+    return [Region(tile.box, tile.masks) for tile in tiles]
+
+
+def without_repeats(questions: Iterable[Frozen]) -> tuple[list[Frozen], Counter[str]]:
+    """Returns them by key, and how many were dropped for each reason."""
+    kept, dropped = [], Counter[str]()
+    for _, (first, *twins) in groupby(sorted(questions, key=_key), key=_key):
+        if any(twin.methods[0] != first.methods[0] for twin in twins):
             dropped[CONTRADICTED] += 1 + len(twins)
         else:
-            drafts.append(first)
+            kept.append(first)
             dropped[DUPLICATE] += len(twins)
-    return drafts, +dropped
+    return kept, +dropped
 
 
-def order_candidates(drafts: Iterable[Draft], sides: Mapping[str, str], seed: int) -> None:
-    """Deals the winners' letters out in turn, so that they are balanced for each number of choices on every side."""
+def _key(question: Frozen) -> str:
+    return question.key
+
+
+def order_candidates(questions: Sequence[Frozen], seed: int) -> None:
+    """Balances the winners' letters, to within one, for each number of choices: on each side and overall.
+
+    Questions stand in a seeded order and each letter takes a stretch of it, so one more question moves only a few.
+    The order depends on the winner's name, so that nobody can work the answers out from the ids.
+    """
+    groups: defaultdict[tuple[int, str], list[Frozen]] = defaultdict(list)
+    for question in questions:
+        groups[len(question.methods), question.side].append(question)
     dealt: Counter[int] = Counter()
-    for draft in sorted(drafts, key=lambda draft: (sides[draft.record.source.paper], seeded_rank(seed, draft.key))):
-        choices = len(draft.candidates)
-        rivals = [tile for tile in draft.candidates if tile != draft.winner]
-        draft.candidates = sorted(rivals, key=lambda tile: seeded_rank(seed, draft.key, tile.method))
-        # The deal starts at a seeded letter, so that A is not the answer to every first question of its size.
-        start = int.from_bytes(seeded_rank(seed, "start", choices))
-        draft.candidates.insert((start + dealt[choices]) % choices, draft.winner)
-        dealt[choices] += 1
+    for (choices, _), group in sorted(groups.items()):
+        group.sort(key=lambda question: seeded_rank(seed, question.key, question.methods[0], question.claim))
+        start = int.from_bytes(seeded_rank(seed, "start", choices)) + dealt[choices]
+        letters = sorted((start + index) % choices for index in range(len(group)))
+        dealt[choices] += len(group)
+        for question, letter in zip(group, letters, strict=True):
+            _place_winner(question, letter, seed)
+
+
+def _place_winner(question: Frozen, letter: int, seed: int) -> None:
+    order = sorted(
+        range(1, len(question.methods)), key=lambda index: seeded_rank(seed, question.key, question.methods[index])
+    )
+    order.insert(letter, 0)
+    question.winner, question.methods = letter, [question.methods[index] for index in order]
+    if source := question.source:
+        source.candidates = [source.candidates[index] for index in order]

@@ -1,23 +1,54 @@
-"""Putting each paper on one side."""
+"""Putting each paper on one side, and each question in its sets."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from annotation.blind.question import seeded_rank
+from benchmark.releases.frozen import Frozen
 
 
 def split_papers(
-    questions_by_paper: Mapping[str, int], settled: Mapping[str, str], shares: Mapping[str, int], seed: int
+    leaves_by_paper: Mapping[str, Counter[str]], settled: Mapping[str, str], shares: Mapping[str, int], seed: int
 ) -> dict[str, str]:
-    """Papers in `settled` keep their side. Each other goes where the share of questions falls shortest.
+    """Papers in `settled` keep their side. The others go in turn, those with the rarest leaves first.
 
+    Each goes to the side that is furthest short of its share, of the paper's leaves and of all questions alike.
     Ties go to the side that comes first in `shares`.
     """
-    sides = {paper: settled[paper] for paper in questions_by_paper if paper in settled}
-    held: Counter[str] = Counter()
-    for paper, side in sides.items():
-        held[side] += questions_by_paper[paper]
-    for paper in sorted(questions_by_paper.keys() - sides.keys(), key=lambda paper: seeded_rank(seed, "side", paper)):
-        sides[paper] = min((side for side in shares if shares[side]), key=lambda side: held[side] / shares[side])
-        held[sides[paper]] += questions_by_paper[paper]
+    totals: Counter[str] = Counter()
+    held: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    sides = {paper: settled[paper] for paper in leaves_by_paper if paper in settled}
+    for paper, leaves in leaves_by_paper.items():
+        totals.update(leaves)
+        if paper in sides:
+            held[sides[paper]].update(leaves)
+
+    def fullness(side: str, leaves: Counter[str]) -> float:
+        by_leaf = (
+            sum(count * held[side][leaf] / totals[leaf] for leaf, count in sorted(leaves.items())) / leaves.total()
+        )
+        return (by_leaf + held[side].total() / totals.total()) / shares[side]
+
+    def turn(paper: str) -> tuple[int, bytes]:
+        return min(totals[leaf] for leaf in leaves_by_paper[paper]), seeded_rank(seed, "side", paper)
+
+    for paper in sorted(leaves_by_paper.keys() - sides.keys(), key=turn):
+        leaves = leaves_by_paper[paper]
+        sides[paper] = min((side for side in shares if shares[side]), key=lambda side: fullness(side, leaves))
+        held[sides[paper]].update(leaves)
     return sides
+
+
+def cap_training(questions: Sequence[Frozen], leaf_cap: int, seed: int) -> None:
+    taken: Counter[str] = Counter()
+    for question in sorted(questions, key=lambda question: seeded_rank(seed, "cap", question.key)):
+        question.in_training = question.side == "train" and taken[question.leaf] < leaf_cap
+        taken[question.leaf] += question.in_training
+
+
+def choose_benchmark(questions: Sequence[Frozen], seed: int) -> None:
+    """One question for each data point on the test side: the one with the most choices."""
+    covered = set()
+    for question in sorted(questions, key=lambda question: (-len(question.methods), seeded_rank(seed, question.key))):
+        question.in_benchmark = question.side == "test" and question.data_point_id not in covered
+        covered.add(question.data_point_id)

@@ -1,63 +1,25 @@
 """A zip of PDFs, figure images and tables, or of a lab's own outputs."""
 
 import hashlib
-import shutil
-import zipfile
-import zlib
 from functools import partial
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 
 from accounts.errors import RefusedError
 from jobs.attempts import Attempt
 from papers import files
 from papers.intake.bitmaps import lay_out
-from papers.intake.kinds import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, Kind, is_hidden, kind_of
+from papers.intake.kinds import MAX_ARCHIVE_FILES, Kind, kind_of
 from papers.intake.outputs import Examples, match_outputs
 from papers.intake.storing import finish_upload, read_apart, store_figure
-from papers.intake.uploads import admit, receive
+from papers.intake.uploads import receive
+from papers.intake.zips import Archive, open_archive
 from papers.models import Figure, Paper
 from papers.text import count_of
 
-MAX_EXPANSION = 100
-HARMLESS_BYTES = 100 * 10**6
-
-
-class Archive:
-    """Members are only ever copied to names of our own, so their paths cannot lead anywhere."""
-
-    def __init__(self, file: zipfile.ZipFile) -> None:
-        self._file = file
-        listed = [member for member in file.infolist() if not member.is_dir()]
-        expanded = sum(member.file_size for member in listed)
-        if len(listed) > MAX_ARCHIVE_FILES:
-            raise RefusedError(f"It holds {len(listed):,} files, and the limit is {MAX_ARCHIVE_FILES:,}. Split it.")
-        if expanded > MAX_ARCHIVE_BYTES:
-            raise RefusedError(f"It expands to more than the limit of {MAX_ARCHIVE_BYTES // 10**9} GB. Split it.")
-        if expanded > max(HARMLESS_BYTES, MAX_EXPANSION * sum(member.compress_size for member in listed)):
-            raise RefusedError(f"It expands more than {MAX_EXPANSION} times, which no set of papers does.")
-        if any(member.flag_bits & 1 for member in listed):
-            raise RefusedError("It is protected by a password. Zip the files again without one.")
-        named = {PurePosixPath(member.filename.replace("\\", "/").lstrip("/")): member for member in listed}
-        self.members = {path: member for path, member in sorted(named.items()) if not is_hidden(path)}
-
-    def copy_out(self, path: PurePosixPath, target: Path) -> Path:
-        admit(path.name, self.members[path].file_size)
-        try:
-            with self._file.open(self.members[path]) as source, target.open("wb") as copy:
-                shutil.copyfileobj(source, copy)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise RefusedError(f"It cannot be unpacked ({error}).") from None
-        return target
-
 
 def ingest_archive(attempt: Attempt, name: str, file: str) -> None:
-    with files.scratch_folder() as folder:
-        try:
-            opened = zipfile.ZipFile(files.copy_into(folder, file))
-        except (zipfile.BadZipFile, NotImplementedError):
-            raise RefusedError("It is not a zip archive, or it is cut short.") from None
-        with opened:
-            _ingest(attempt, name, Archive(opened), folder)
+    with files.scratch_folder() as folder, open_archive(file, MAX_ARCHIVE_FILES) as archive:
+        _ingest(attempt, name, archive, folder)
 
 
 def _ingest(attempt: Attempt, name: str, archive: Archive, folder: Path) -> None:

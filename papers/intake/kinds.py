@@ -8,6 +8,7 @@ MAX_ARCHIVE_BYTES = 10 * 10**9
 MAX_ARCHIVE_FILES = 20_000
 MAX_TABLE_BYTES = 20 * 10**6
 MAX_IMAGE_PIXELS = 64 * 10**6
+MAX_NAME_LENGTH = 200
 
 
 class Kind(StrEnum):
@@ -36,6 +37,10 @@ def size_limit(kind: Kind) -> int:
 
 
 SIZE_LIMIT_BY_SUFFIX = {suffix: size_limit(kind) for suffix, kind in _KIND_BY_SUFFIX.items()}
+
+
+def clean_name(name: str) -> str:
+    return "".join(filter(str.isprintable, name))[-MAX_NAME_LENGTH:]
 
 
 def is_hidden(path: PurePath) -> bool:

@@ -8,13 +8,14 @@ from jobs.attempts import Attempt
 from papers import files
 from papers.extraction.paper import extract_paper
 from papers.intake.pictures import write_figures, write_pages
-from papers.intake.storing import read_apart, store_figure
+from papers.intake.storing import finish_upload, read_apart, store_figure
 from papers.models import Document, Figure, Page, Paper, Passage
 from papers.proposals import FoundPaper
 from papers.text import count_of, letters
 from taxonomy.versions import current_version
 
 FIGURES_PER_STEP = 10
+NO_FIGURES = "It has no caption such as “Figure 1”, so no figure was found. You can mark figures on the paper's page."
 
 
 @dataclass
@@ -44,7 +45,11 @@ def ingest_pdf(attempt: Attempt, name: str, file: str, paper: Paper | None) -> N
         if is_new:
             _save(document, reading)
             attempt.access.log("document.added", name=name, paper=paper.key)
-        attempt.finish(reading.summary if is_new else "It is already in the project.")
+        finish_upload(
+            attempt,
+            reading.summary if is_new else "It is already in the project.",
+            [] if found.figures else [NO_FIGURES],
+        )
 
 
 def read_again(attempt: Attempt, document: Document) -> None:

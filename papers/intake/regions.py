@@ -32,8 +32,9 @@ def draw_region(attempt: Attempt, document: Document, figure_id: int | None, reg
         [pictures] = read_apart(attempt, partial(write_figures, pdf, [(page, box)], folder))
         # Whoever adds a figure wants it annotated.
         fields = store_figure(FoundFigure(number, page, box, caption, 1, True, proposals), pictures)
-    # At once, so that records which are already validated are never without it.
-    fields["inscriptions"] = inscriptions_of(attempt, Figure(document=document, page=page, **fields))
+    if any(figure.has_been_read for figure in document.figures.filter(pk=figure_id or 0)):
+        # At once, so that records which are already validated are never without it.
+        fields["inscriptions"] = inscriptions_of(attempt, Figure(document=document, page=page, **fields))
     with attempt.writing():
         if figure_id:
             del fields["score"], fields["triage"]

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import IO
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.access import Access
@@ -12,13 +13,12 @@ from accounts.models import Project
 from jobs.control import Task, enqueue
 from jobs.models import Job
 from papers import files
-from papers.intake.kinds import Kind, kind_of, size_limit
+from papers.intake.kinds import Kind, clean_name, kind_of, size_limit
 from papers.models import Document, Paper, Upload
 
 INGEST = Task("papers.ingest")
 EXTRACT_AGAIN = Task("papers.extract_again")
-MAX_NAME_LENGTH = 200
-BATCH_GAP = timedelta(minutes=1)  # After such a pause, progress counts from zero again.
+BATCH_GAP = timedelta(seconds=10)  # After such a pause, progress counts from zero again.
 
 
 def admit(name: str, size: int) -> Kind:
@@ -34,14 +34,14 @@ def receive(access: Access, name: str, content: IO[bytes], size: int, paper: Pap
     kind = admit(name, size)
     if paper and kind not in {Kind.PDF, Kind.IMAGE}:
         raise RefusedError("Only PDFs and images can be added to a paper.")
-    name = "".join(filter(str.isprintable, name))[-MAX_NAME_LENGTH:]
-    file = files.store(content, kind)
+    name, file = clean_name(name), files.store(content, kind)
     with transaction.atomic():
         uploads = access.project.uploads
         if holds(access.project, file) or uploads.filter(file=file, job__state__in=Job.UNFINISHED).exists():
             return None
-        if not uploads.filter(job__state__in=Job.UNFINISHED).exists():
-            uploads.filter(job__state=Job.State.DONE, note="", job__finished_at__lt=timezone.now() - BATCH_GAP).delete()
+        is_recent = Q(job__state__in=Job.UNFINISHED) | Q(job__finished_at__gt=timezone.now() - BATCH_GAP)
+        if not uploads.filter(is_recent).exists():
+            uploads.filter(job__state=Job.State.DONE, note="").delete()
         uploads.filter(file=file).delete()
         job = enqueue(access, INGEST, f"Read {name}", name=name, file=file, paper_id=paper and paper.pk)
         return Upload.objects.create(project=access.project, job=job, name=name, file=file)

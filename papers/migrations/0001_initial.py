@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ('task_type', models.CharField(blank=True, help_text="A key of `TASK_TYPES`, or a lab's own words.", max_length=100)),
                 ('licence', models.CharField(blank=True, max_length=200)),
                 ('side', models.CharField(blank=True, choices=[('train', 'Train'), ('validation', 'Validation'), ('test', 'Test')], help_text='Fixed at its first release.', max_length=10)),
+                ('opted_out', models.BooleanField(default=False, help_text='Its authors have asked not to be in releases.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='papers', to='accounts.project')),
             ],

@@ -14,7 +14,7 @@ function reveal(letter) {
   const { answer } = all(".letters")[0].dataset;
   const [outcome] = all("#blind-outcome");
   outcome.className = letter === answer ? "passes" : "warns";
-  outcome.textContent = `You chose ${letter}, ${letter === answer ? "as the authors did" : `and the authors ${answer}`}.`;
+  outcome.textContent = `You chose ${letter}${letter === answer ? ", as the authors did" : `; the authors chose ${answer}`}.`;
   outcome.hidden = false;
 }
 

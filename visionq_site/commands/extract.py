@@ -2,13 +2,13 @@ from pathlib import Path
 
 from accounts.errors import RefusedError
 from papers.extraction.batch import extract_files
-from papers.intake.kinds import Kind, kind_of
 from papers.text import count_of
+from visionq_site.commands.folders import pdfs_in
 from visionq_site.commands.progress import progress_bar
 
 
 def extract(paths: list[Path], out: Path) -> None:
-    pdfs = [pdf for path in paths for pdf in _pdfs_in(path)]
+    pdfs = pdfs_in(paths)
     out.mkdir(parents=True, exist_ok=True)
     failed = 0
     with progress_bar() as bar:
@@ -18,11 +18,3 @@ def extract(paths: list[Path], out: Path) -> None:
                 failed += 1
     if failed:
         raise RefusedError(f"{failed} of {count_of(len(pdfs), 'PDF')} could not be read.")
-
-
-def _pdfs_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    if pdfs := sorted(file for file in path.iterdir() if kind_of(file) == Kind.PDF):
-        return pdfs
-    raise RefusedError(f"There are no PDFs in {path}.")

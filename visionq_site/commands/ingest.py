@@ -1,6 +1,5 @@
 import tempfile
 import textwrap
-import zipfile
 from pathlib import Path
 
 import click
@@ -11,21 +10,22 @@ from jobs.models import Queue
 from papers.files import scratch_folder
 from papers.intake.kinds import Kind, is_hidden, kind_of
 from papers.intake.uploads import INGEST, receive
+from papers.intake.zips import zip_files
 from papers.text import count_of
-from visionq_site.commands.projects import project_for_adding
+from visionq_site.commands.projects import project_named
 from visionq_site.commands.waiting import from_now_on, work_through
 
 
 def ingest(paths: list[Path], project: str | None) -> None:
     with scratch_folder() as scratch:
         files = [file for path in paths for file in _files_in(path, scratch)]
-        access = project_for_adding(project)
+        access = project_named(project, may_create=True)
         jobs = from_now_on(access.project.jobs.filter(task=INGEST.name))
         # Tables go last, because they describe the papers.
         refused = sum(not _send(access, file) for file in sorted(files, key=lambda file: kind_of(file) == Kind.DETAILS))
     refused += len(work_through(jobs, [Queue.DEFAULT]))
     for upload in access.project.uploads.filter(job__in=jobs).exclude(note=""):
-        click.echo(f"Left out of {upload.name}:\n{textwrap.indent(upload.note, '  ')}", err=True)
+        click.echo(f"About {upload.name}:\n{textwrap.indent(upload.note, '  ')}", err=True)
     click.echo(f"“{access.project}” has {count_of(access.project.papers.count(), 'paper')}.")
     if refused:
         raise RefusedError(f"{count_of(refused, 'file')} could not be read; see above for why.")
@@ -51,8 +51,5 @@ def _files_in(path: Path, scratch: Path) -> list[Path]:
         raise RefusedError(f"{path} holds no PDF, image, zip or CSV file.")
     files = [file for file in inside if kind_of(file) != Kind.IMAGE]
     if images := [file for file in inside if kind_of(file) == Kind.IMAGE]:
-        files.append(Path(tempfile.mkdtemp(dir=scratch), f"{path.resolve().name}.zip"))
-        with zipfile.ZipFile(files[-1], "w", strict_timestamps=False) as archive:
-            for image in images:
-                archive.write(image, image.relative_to(path))
+        files.append(zip_files(images, path, Path(tempfile.mkdtemp(dir=scratch), f"{path.resolve().name}.zip")))
     return files

@@ -13,7 +13,8 @@ from annotation.review import Decision, Verdict, review
 from annotation.sheets import create_sheet, save_sheet, submit_sheet
 from benchmark.judging.models import Run
 from benchmark.judging.runs import queue_baseline
-from benchmark.releases.requests import Settings, request_release
+from benchmark.releases.frozen import Settings
+from benchmark.releases.requests import request_release
 from jobs.attempts import Attempt, handles
 from jobs.isolation import isolated
 from jobs.models import Job
@@ -35,7 +36,7 @@ def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) 
         raise RefusedError(f"“{stopped}” did not finish. Retry that job, and then this one.")
     if truths is None:
         _write_papers(attempt)
-    elif (release := project.releases.last()) is None:
+    elif (release := project.releases.filter(job__created_by=None).last()) is None:
         with attempt.writing():
             _annotate(access, msgspec.convert(truths, dict[str, list[DemoFigure]]))
             clear_ended(access)
