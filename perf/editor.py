@@ -40,7 +40,7 @@ TIME_NEXT_FIGURE = """() => {
 def seed() -> None:
     """Runs inside the application, the only place where models can be imported."""
     from accounts.models import Project, Role
-    from annotation.blind.crops import png_of
+    from annotation.blind.png import png_of
     from papers import files
     from papers.proposals import Role as MethodRole
     from tests import factories

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import zipfile
 
 import msgspec
 from django.utils.module_loading import autodiscover_modules
@@ -10,9 +11,11 @@ from PIL import Image
 from accounts.access import Access
 from accounts.models import Membership, User
 from annotation import review, sheets
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from annotation.content import Claim, Origin, Point
-from benchmark.releases.requests import Settings, request_release
+from benchmark.releases.frozen import Settings
+from benchmark.releases.models import Export
+from benchmark.releases.requests import request_export, request_release
 from jobs import attempts
 from jobs.models import Job, Queue
 from papers import files
@@ -123,12 +126,32 @@ def approve(reviewer, sheet):
     return sheet
 
 
-def release(admin, **settings):
-    job = request_release(admin, Settings(**settings))
+def release(admin, new_split=False, **settings):
+    job = request_release(admin, Settings(**settings), new_split=new_split)
     work()
     job.refresh_from_db()
     assert job.state == "done", job.message
     return admin.project.releases.first()
+
+
+def export(admin, release, format, folder=None):
+    """Returns the zip's bytes, or with `folder` unpacks it there."""
+    made = request_export(admin, release, Export.Format(format))
+    work()
+    made.refresh_from_db()
+    assert made.file, made.job.message
+    if folder is None:
+        return files.read(made.file)
+    zipfile.ZipFile(io.BytesIO(files.read(made.file))).extractall(folder)
+    return folder
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def upload(access, name, content, paper=None):

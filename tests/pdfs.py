@@ -28,7 +28,7 @@ def scene(seed):
     return Image.fromarray((smooth + grain).clip(0, 255).astype(np.uint8))
 
 
-def paper(title="Sharper Pictures by Looking Twice", seed=0, **save_options):
+def paper(title="Sharper Pictures by Looking Twice", seed=0, caption=CAPTION, **save_options):
     """Two examples of four panels. The paper's own method is the only sharp one."""
     document = pymupdf.open()
     page = document.new_page(width=612, height=792)
@@ -40,7 +40,7 @@ def paper(title="Sharper Pictures by Looking Twice", seed=0, **save_options):
             png = io.BytesIO()
             scene(2 * seed + row).filter(ImageFilter.GaussianBlur(blur)).save(png, "PNG")
             page.insert_image(tile_box(row, column), stream=png.getvalue())
-    page.insert_textbox((72, 372, 540, 400), CAPTION, fontsize=9)
+    page.insert_textbox((72, 372, 540, 400), caption, fontsize=9)
     page.insert_textbox((72, 420, 540, 720), f"{FILLER * 4}{CLAIM} {FILLER * 2}", fontsize=10, align=3)
     return document.tobytes(**save_options)
 

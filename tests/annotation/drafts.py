@@ -5,7 +5,7 @@ import io
 import msgspec
 from PIL import Image, ImageDraw
 
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from annotation.checks import findings_of
 from annotation.content import Claim, Mask, Panel
 from annotation.sheets import create_sheet

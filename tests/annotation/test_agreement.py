@@ -9,9 +9,9 @@ from accounts.errors import ConflictError
 from accounts.models import Role
 from annotation import review
 from annotation.agreement.adjudication import Choice, adjudicate, version_of
-from annotation.agreement.estimates import alpha_of
 from annotation.agreement.cases import set_share, submitted_sheets
 from annotation.agreement.comparing import compare
+from annotation.agreement.estimates import alpha_of
 from annotation.content import Claim
 from annotation.models import Case, DataPoint, Sheet
 from annotation.queue import dismiss_figure, next_sheet
@@ -127,7 +127,7 @@ def test_only_the_adjudicated_record_is_released(first, reviewer, admin):
         ("Blur", 2),
         ("Texture", 3),
     ]
-    assert release.summary["generated_data_points"] == 0
+    assert release.summary.generated_data_points == 0
     with pytest.raises(ConflictError):
         decide(admin)
 

@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from annotation.checks import findings_of
 from annotation.content import Claim, Content, Origin, Point
 from annotation.evidence import Evidence, Tile

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from accounts.errors import RefusedError
 from annotation.models import DataPoint
 from annotation.sheets import create_sheet
-from benchmark.releases.requests import Settings, request_release
+from benchmark.releases.frozen import Settings
+from benchmark.releases.requests import request_release
 from tests import factories
 from tests.annotation.drafts import INPUT, RIVAL, Draft
 from tests.editor.driver import Editor

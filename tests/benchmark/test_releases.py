@@ -1,27 +1,30 @@
+import contextlib
 import io
-import json
 import zipfile
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 from accounts.errors import RefusedError
 from accounts.models import Project
-from annotation.content import Mask
+from annotation.content import Content, Mask
+from annotation.queue import next_sheet
 from annotation.sheets import create_sheet, submit_sheet
-from benchmark.releases.export import export_folder
-from benchmark.releases.folder import verify_folder
+from benchmark.releases import building, rendering
+from benchmark.releases.frozen import Settings
+from benchmark.releases.models import Export, Question, Release, Rendering
 from benchmark.releases.questions import CONTRADICTED, DUPLICATE
-from benchmark.releases.requests import Settings, request_release
-from benchmark.releases.split import split_papers
+from benchmark.releases.requests import request_release
+from jobs.models import Job
 from papers import files
 from papers.models import Figure
 from papers.proposals import Role
+from taxonomy.models import CodebookVersion
+from taxonomy.versions import current_version
 from tests import factories
-from tests.factories import METHODS, approve, release, submitted_sheet, tile_colour
+from tests.factories import METHODS, approve, export, release, submitted_sheet, tile_colour
 
 
 def colours_in(file):
@@ -39,7 +42,7 @@ def test_only_validated_in_scope_points_become_questions(admin, annotator):
     approve(admin, submitted_sheet(annotator, leaf=None, reason="temporal_out_of_scope"))
     submitted_sheet(annotator)
     summary = release(admin).summary
-    assert (summary["questions"], summary["papers"], summary["dropped_data_points"]) == (2, 1, {"Out of scope": 2})
+    assert (summary.counts.questions, summary.counts.papers, summary.dropped_data_points) == (2, 1, {"Out of scope": 2})
 
 
 def test_each_letter_shows_its_methods_pixels_and_the_answer_is_the_winner(admin, annotator):
@@ -78,7 +81,7 @@ def test_a_mask_hides_its_pixels(admin, annotator):
     content = factories.content(figure)
     content.masks = [Mask("k1", content.panels[0].box)]
     validated(annotator, admin, figure, content)
-    [(_, crop)] = release(admin).questions.get().context
+    [crop] = release(admin).questions.get().context_crops
     assert colours_in(crop) == {(128, 128, 128)}
 
 
@@ -94,25 +97,109 @@ def test_repeated_and_contradicted_questions_are_dropped_and_counted(admin, anno
     content.points += [twin, contrary]
     validated(annotator, admin, figure, content)
     summary = release(admin).summary
-    assert (summary["questions"], summary["dropped_questions"]) == (3, {DUPLICATE: 1, CONTRADICTED: 2})
+    assert (summary.counts.questions, summary.dropped_questions) == (3, {DUPLICATE: 1, CONTRADICTED: 2})
 
 
 def test_a_record_that_a_gate_now_blocks_is_left_out(admin, annotator):
     sheet = approve(admin, submitted_sheet(annotator))
     left, top, right, _ = sheet.figure.box
     Figure.objects.update(box=[left, top, right, top + factories.STEP])
-    assert release(admin).summary["dropped_data_points"] == {"Stopped by the gate panels_inside_figure": 1}
+    assert release(admin).summary.dropped_data_points == {"Stopped by the gate panels_inside_figure": 1}
 
 
 def test_the_same_records_give_the_same_bytes_and_later_edits_change_nothing(admin, annotator):
     sheet = approve(admin, submitted_sheet(annotator))
-    first, second = release(admin), release(admin)
-    assert (first.number, second.number, second.archive) == (1, 2, first.archive)
-    shown = list(first.questions.values("key", "text", "composite", "winner"))
-    emptied = sheet.parsed
-    emptied.points = []
-    factories.save(annotator, sheet, emptied)
-    assert list(first.questions.values("key", "text", "composite", "winner")) == shown
+    first = release(admin)
+    original = export(admin, first, "folder")
+    Rendering.objects.all().delete()
+    assert export(admin, release(admin), "folder") == original
+
+    factories.save(annotator, sheet, Content())
+    admin.project.papers.update(title="Renamed", licence="CC0")
+    version = current_version(admin.project)
+    CodebookVersion.objects.create(
+        project=admin.project, number=2, content=version.content.replace("Detail", "Finesse")
+    )
+    Project.objects.update(name="Renamed", mode="solo")
+    Export.objects.all().delete()
+    assert export(admin, Release.objects.get(pk=first.pk), "folder") == original
+
+
+def test_a_small_change_renders_only_what_is_new_and_shows_in_the_difference(admin, annotator, client_of, monkeypatch):
+    sheets = [approve(admin, submitted_sheet(annotator, factories.figure(admin.project, rows=4))) for _ in range(5)]
+    earlier = set(release(admin, test=100, validation=0).questions.values_list("key", flat=True))
+    factories.decide(admin, sheets[0].data_points.first(), "reject", note="Wrong")
+    approve(admin, submitted_sheet(annotator, factories.figure(admin.project, rows=1)))
+    encoded = []
+    monkeypatch.setattr(
+        rendering, "png_of", lambda image, encode=rendering.png_of: encoded.append(image) or encode(image)
+    )
+    later = set(release(admin, test=100, validation=0).questions.values_list("key", flat=True))
+    difference = client_of(admin).get("/p/lab/releases/2/").context["difference"]
+    assert (difference.added, difference.removed) == (later - earlier, earlier - later)
+    assert (len(difference.added), len(difference.removed), difference.same + len(difference.changed)) == (1, 1, 19)
+    assert len(difference.changed) <= 2
+    assert len(encoded) == 4 + 1 + len(difference.changed)
+    removed = client_of(admin).get("/p/lab/releases/2/questions/?change=removed").context["questions"]
+    assert {question.key for question in removed} == earlier - later
+
+
+def test_a_preview_says_what_a_build_then_makes(admin, annotator, client_of):
+    approve(admin, submitted_sheet(annotator))
+    approve(admin, submitted_sheet(annotator, leaf=None, reason="temporal_out_of_scope"))
+    request_release(admin, Settings(), dry_run=True)
+    factories.work()
+    page = client_of(admin).get("/p/lab/releases/")
+    assert "Out of scope: 2 data points" in page.text
+    assert (admin.project.releases.count(), set(admin.project.papers.values_list("side", flat=True))) == (0, {""})
+    assert page.context["forecast"].summary == release(admin).summary
+
+
+def test_each_question_has_its_mode_and_a_lone_panel_is_counted_as_dropped(admin, annotator):
+    outputs = {name: role for name, role in METHODS.items() if role != Role.INPUT}
+    approve(admin, submitted_sheet(annotator, factories.figure(admin.project, methods=outputs, rows=1)))
+    approve(admin, submitted_sheet(annotator, leaf="reconstruction_fidelity"))
+    sheet = submitted_sheet(annotator, factories.figure(admin.project, rows=4))
+    content = sheet.parsed
+    content.points[0].rivals = []
+    factories.save(annotator, sheet, content)
+    sheet.data_points.update(state="validated")
+    summary = release(admin).summary
+    assert summary.counts.modes == {"pair_compare": 1, "reference_pair": 2, "joint_pair": 3}
+    assert summary.dropped_data_points == {"Has no rival (single_panel)": 1}
+
+
+@pytest.mark.parametrize("ending", [OSError("No space left on device"), SystemExit()], ids=["fails", "is killed"])
+def test_a_build_that_dies_leaves_no_partial_release(admin, annotator, monkeypatch, ending):
+    approve(admin, submitted_sheet(annotator))
+    job = request_release(admin, Settings())
+    with monkeypatch.context() as patch, contextlib.suppress(SystemExit):
+        patch.setattr(building, "_store_sides", Mock(side_effect=ending))
+        factories.work()
+    assert (admin.project.releases.count(), admin.project.papers.get().side) == (0, "")
+    Job.objects.filter(pk=job.pk).update(state="queued")
+    factories.work()
+    assert (list(Release.with_partial.values_list("number", flat=True)), Question.objects.count()) == ([1], 2)
+
+
+def test_an_opt_out_withdraws_downloads_and_one_step_rebuilds(admin, annotator, client_of):
+    leaving = approve(admin, submitted_sheet(annotator)).figure.paper
+    approve(admin, submitted_sheet(annotator))
+    factories.figure(admin.project, paper=leaving)
+    first, client = release(admin), client_of(admin)
+    assert client.get("/p/lab/releases/1/exports/folder/").status_code == 200
+    client.post(f"/p/lab/papers/{leaving.pk}/opt-out/")
+    assert client.get("/p/lab/releases/1/exports/folder/").status_code == 404
+    assert "downloads are withdrawn" in client.post("/p/lab/releases/1/exports/coco/", follow=True).text
+    assert next_sheet(annotator) is None
+
+    client.post("/p/lab/releases/1/rebuild/")
+    factories.work()
+    assert list(admin.project.releases.first().frozen_questions()) == [
+        q for q in first.frozen_questions() if q.paper_key != leaving.key
+    ]
+    assert leaving.key.encode() not in client.get("/p/lab/releases/2/exports/folder/").getvalue()
+    assert release(admin).summary.dropped_data_points == {"Its paper's authors opted out": 2}
 
 
 def test_a_paper_keeps_its_side(admin, annotator):
@@ -122,16 +209,8 @@ def test_a_paper_keeps_its_side(admin, annotator):
     later = release(admin, test=100, validation=0)
     assert list(admin.project.papers.order_by("pk").values_list("side", flat=True)) == ["train", "test"]
     assert Counter(later.questions.values_list("side", flat=True)) == {"train": 2, "test": 2}
-
-
-@given(st.lists(st.integers(1, 30), min_size=1, max_size=60), st.integers(0, 100), st.integers(0, 9))
-def test_the_split_places_every_paper_and_comes_near_its_shares(sizes, test, seed):
-    papers = {f"paper {number}": size for number, size in enumerate(sizes)}
-    sides = split_papers(papers, {}, Settings(test=test, validation=0).shares, seed)
-    assert sides.keys() == papers.keys()
-    assert "validation" not in sides.values()
-    in_test = sum(papers[paper] for paper in papers if sides[paper] == "test")
-    assert abs(in_test - sum(sizes) * test / 100) <= max(sizes)
+    assert release(admin, test=100, validation=0, new_split=True).summary.counts.benchmark == 4
+    assert set(admin.project.papers.values_list("side", flat=True)) == {"test"}
 
 
 def test_a_release_says_when_people_reviewed_their_own_work(admin, client_of):
@@ -140,50 +219,10 @@ def test_a_release_says_when_people_reviewed_their_own_work(admin, client_of):
     approve(admin, submitted_sheet(admin))
     Project.objects.update(mode="team")
     release(admin)
-    download = client_of(admin).get("/p/lab/releases/1/download/")
+    download = client_of(admin).get("/p/lab/releases/1/exports/folder/")
     with zipfile.ZipFile(io.BytesIO(download.getvalue())) as archive:
         assert "2 of its 2 data points were approved by their own annotator" in archive.read("README.md").decode()
     assert "2 self-reviewed" in client_of(admin).get("/p/lab/results/1/").text
-
-
-@pytest.fixture
-def exported(admin, annotator, tmp_path):
-    approve(admin, submitted_sheet(annotator, criterion="the thin spokes"))
-    export_folder(release(admin), tmp_path)
-    return tmp_path
-
-
-def test_an_export_is_complete_and_what_a_judge_sees_is_blind(exported):
-    lines = [json.loads(line) for line in (exported / "questions.jsonl").read_text().splitlines()]
-    assert verify_folder(exported) == 3 + 2 + 8
-    for line in lines:
-        assert (
-            line["question"] == "Which image shows fine details most clearly?\nLook in particular at: the thin spokes."
-        )
-        assert (line["choices"], line["axis"], line["leaf"], line["split"]) == (
-            list("ABC"),
-            "Object Form",
-            "Detail",
-            "test",
-        )
-        assert line["methods"][line["choices"].index(line["answer"])] == "FineNet"
-        assert (exported / line["composite"]).is_file()
-    assert not [path for path in exported.rglob("*.png") if "net" in path.name.lower() or "paper" in path.name]
-
-
-@pytest.mark.parametrize(
-    ("damage", "fault"),
-    [
-        (lambda folder: (folder / "questions.jsonl").write_text("{}"), "questions.jsonl has changed"),
-        (lambda folder: (folder / "codebook.json").unlink(), "codebook.json is missing"),
-        (lambda folder: (folder / "extra.png").touch(), "extra.png is not in the manifest"),
-        (lambda folder: (folder / "manifest.json").write_text("{"), "is damaged"),
-    ],
-)
-def test_verify_names_what_is_wrong(exported, damage, fault):
-    damage(exported)
-    with pytest.raises(RefusedError, match=fault):
-        verify_folder(exported)
 
 
 def test_a_release_that_cannot_be_built_is_refused_with_the_reason(admin, annotator):

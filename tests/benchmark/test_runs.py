@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image, ImageFilter
 
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from benchmark.judging import baselines
 from benchmark.judging.models import Run
 from benchmark.judging.runs import queue_baseline, queue_model

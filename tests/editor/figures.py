@@ -5,7 +5,7 @@ import io
 import msgspec
 from PIL import Image, ImageDraw
 
-from annotation.blind.crops import png_of
+from annotation.blind.png import png_of
 from papers import files
 from papers.models import Passage
 from papers.proposals import ClaimProposal, Proposals, Role

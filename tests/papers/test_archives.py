@@ -1,27 +1,18 @@
-import io
-import zipfile
 from pathlib import PurePosixPath
 
 import pytest
 from PIL import Image
 
-from annotation.blind.crops import FigurePixels, png_of
+from annotation.blind.crops import FigurePixels
+from annotation.blind.png import png_of
 from annotation.evidence import Tile
 from papers import files
 from papers.intake.outputs import match_outputs
 from papers.proposals import UnreadableFileError
 from tests import pdfs
-from tests.factories import upload
+from tests.factories import upload, zipped
 
 COLOURS = {"input": (10, 10, 10), "SwinIR": (0, 200, 0), "ours": (0, 0, 200), "ground_truth": (200, 0, 0)}
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def outputs():

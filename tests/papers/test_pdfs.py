@@ -53,6 +53,11 @@ def test_bad_files_are_reported_by_name_and_the_rest_go_on(annotator, client_of)
     assert annotator.project.papers.count() == 1
 
 
+def test_a_pdf_without_captions_says_why_it_has_no_figures(annotator):
+    upload(annotator, "slides.pdf", pdfs.paper(caption="Two scenes."))
+    assert "It has no caption such as" in annotator.project.uploads.get().note
+
+
 def test_the_same_pdf_twice_makes_one_paper(annotator):
     assert receive(annotator, "a.pdf", io.BytesIO(PDF), len(PDF))
     assert receive(annotator, "while-queued.pdf", io.BytesIO(PDF), len(PDF)) is None
@@ -129,3 +134,11 @@ def test_a_missed_figure_can_be_added_but_not_twice(annotator, client_of):
     assert "already has a figure 1" in client.post(url, region, follow=True).text
     figure = Figure.objects.get()
     assert (figure.triage, len(figure.proposed.panels), figure.proposed.claims[0].text) == ("comparison", 8, pdfs.CLAIM)
+
+
+def test_a_figure_promoted_in_triage_gets_its_panels(annotator):
+    upload(annotator, "paper.pdf", PDF)
+    Figure.objects.update(triage="other", proposals={})
+    set_triage(annotator, Figure.objects.get(), Figure.Triage.COMPARISON)
+    work()
+    assert [panel.label for panel in Figure.objects.get().proposed.panels] == pdfs.COLUMNS * 2

@@ -25,7 +25,7 @@ def grow(admin, author):
     """Adds one of everything, and returns the values that routes need."""
     project = admin.project
     sheet = factories.approve(admin, factories.submitted_sheet(author))
-    factories.submitted_sheet(author, unsure=True)
+    unreleased = factories.submitted_sheet(author, unsure=True)
     release = factories.release(admin)
     run = queue_baseline(admin, release, Run.Kind.RANDOM)
     request_gate_run(admin)
@@ -39,7 +39,7 @@ def grow(admin, author):
         "slug": project.slug,
         "sheet_id": sheet.pk,
         "figure_id": figure.pk,
-        "paper_id": figure.paper_id,
+        "paper_id": unreleased.figure.paper_id,
         "document_id": figure.document_id,
         "sha256": sha256_of(figure.image),
         "point_id": sheet.data_points.first().pk,
@@ -52,6 +52,7 @@ def grow(admin, author):
         "connection_id": Connection.objects.create(name=f"Server {run.pk}").pk,
         "number": 1,
         "index": 0,
+        "format": "folder",
         "token": "unknown",
         "name": "paper.pdf",
     }

@@ -16,7 +16,8 @@ RULES = {
     r"healthz|login/|logout/|start/.*|join/.*": "anonymous",
     r"|password/|projects/new/|source/": "outsider",
     r"connections/.*|demo/": "site_admin",
-    r"p/lab/(settings|invitations|members)/.*|p/lab/releases/\d+/download/|p/lab/jobs/\d+/.*": "admin",
+    r"p/lab/(settings|invitations|members)/.*|p/lab/jobs/\d+/.*|p/lab/papers/\d+/opt-out/": "admin",
+    r"p/lab/releases/(import|\d+/rebuild|\d+/exports/.*)/|api/v1/projects/lab/imports/.*": "admin",
     r"api/v1/sheets/\d+/(content|submit|skip)/": None,  # Its author only.
     r"p/lab/(review|releases|results)/.*|p/lab/annotate/\d+/|api/v1/sheets/.*": "reviewer",
     r"p/lab/(|papers/.*|triage/|figures/.*|documents/.*|annotate/|codebook/|jobs/)|api/v1/projects/lab/.*": "annotator",

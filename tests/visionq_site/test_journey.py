@@ -89,8 +89,9 @@ def test_from_first_start_to_a_judged_release(site, new_page, model_server):
     go_to(owner, "Releases")
     owner.get_by_role("button", name="Build release").click()
     expect(owner.get_by_text("4 questions from 2 papers")).to_be_visible(timeout=JOB)
-    with owner.expect_download() as download:
-        owner.get_by_role("link", name="Download").click()
+    owner.get_by_role("link", name="Details and downloads").click()
+    with owner.expect_download(timeout=JOB) as download:
+        owner.get_by_role("link", name="Download (").click(timeout=JOB)
     with zipfile.ZipFile(download.value.path()) as archive:
         questions = [json.loads(line) for line in archive.read("questions.jsonl").splitlines()]
     assert [question["methods"]["ABC".index(question["answer"])] for question in questions] == ["Ours"] * 4
