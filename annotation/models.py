@@ -122,7 +122,7 @@ class DataPoint(models.Model):
     reason = models.CharField(max_length=64, blank=True)
     claim = models.TextField(blank=True)
     methods = models.TextField(blank=True, help_text="The candidates' names, one a line, the winner first.")
-    twin_key = models.CharField(max_length=32, db_index=True)
+    twin_key = models.CharField(max_length=32)
     sketch = models.TextField(blank=True, help_text="Of the winner's crop when it was submitted, in hexadecimal.")
     kept_winner = models.BooleanField(null=True, help_text="Whether the suggestion was taken; None if there was none.")
     kept_leaf = models.BooleanField(null=True)
@@ -150,7 +150,11 @@ class DataPoint(models.Model):
                 name="leaf_or_reason_once_submitted",
             ),
         ]
-        indexes = [models.Index(fields=["project", "state", "id"]), models.Index(fields=["project", "leaf"])]
+        indexes = [
+            models.Index(fields=["project", "state", "id"]),
+            models.Index(fields=["project", "leaf"]),
+            models.Index(fields=["project", "twin_key", "state"]),
+        ]
 
     def __str__(self) -> str:
         return f"Data point {self.pk}"

@@ -5,7 +5,7 @@ from enum import StrEnum
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
@@ -82,13 +82,23 @@ def may_judge(access: Access, figure: Figure) -> bool:
 
 
 def waiting_for(access: Access) -> QuerySet[DataPoint]:
-    """Those assigned to this reviewer first, then those assigned to nobody."""
+    """Those assigned to this reviewer, or to nobody."""
     points = final_points(access.project).filter(
         Q(assignee=access.user) | Q(assignee=None), state=DataPoint.State.SUBMITTED
     )
     if access.project.mode == Project.Mode.TEAM:
         points = points.filter(~Exists(own_sheets(access).filter(figure=OuterRef("sheet__figure"))))
-    return points.order_by(F("assignee").asc(nulls_last=True), "pk")
+    return points.order_by("pk")
+
+
+def next_to_review(access: Access, after: DataPoint | None = None) -> DataPoint | None:
+    """Those assigned to this reviewer come first. The rest go round in order, so that one can be left for later."""
+    position = after.pk if after else 0
+    waiting = waiting_for(access).exclude(pk=position)
+    for points in (waiting.filter(assignee=access.user), waiting):
+        if found := points.filter(pk__gt=position).first() or points.first():
+            return found
+    return None
 
 
 def assign(access: Access, points: QuerySet[DataPoint], reviewer: User | None) -> int:

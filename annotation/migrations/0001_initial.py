@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                 ('reason', models.CharField(blank=True, max_length=64)),
                 ('claim', models.TextField(blank=True)),
                 ('methods', models.TextField(blank=True, help_text="The candidates' names, one a line, the winner first.")),
-                ('twin_key', models.CharField(db_index=True, max_length=32)),
+                ('twin_key', models.CharField(max_length=32)),
                 ('sketch', models.TextField(blank=True, help_text="Of the winner's crop when it was submitted, in hexadecimal.")),
                 ('kept_winner', models.BooleanField(help_text='Whether the suggestion was taken; None if there was none.', null=True)),
                 ('kept_leaf', models.BooleanField(null=True)),
@@ -149,6 +149,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='datapoint',
             index=models.Index(fields=['project', 'leaf'], name='annotation__project_ba4401_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='datapoint',
+            index=models.Index(fields=['project', 'twin_key', 'state'], name='annotation__project_186219_idx'),
         ),
         migrations.AddConstraint(
             model_name='datapoint',

@@ -34,7 +34,7 @@ def records(request: HttpRequest, access: Access) -> HttpResponse:
     )
     page = Paginator(filters.points().values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
     points = with_details(DataPoint.objects.filter(pk__in=list(page))).order_by("pk")
-    first = review.waiting_for(access).first()
+    first = review.next_to_review(access)
     context = {
         "filters": filters,
         "is_filtered": any(value for name, value in request.GET.items() if name not in {"state", "page"}),

@@ -48,10 +48,7 @@ def review_point(request: HttpRequest, access: Access, point_id: int) -> HttpRes
     content = point.sheet.parsed
     evidence = evidence_of(content)[point.key]
     mend_form = MendForm(request.POST if "mend" in request.POST else None, evidence.point, content, codebook)
-    waiting = review.waiting_for(access).exclude(pk=point.pk)
-    following = (
-        waiting.filter(assignee=access.user).first() or waiting.filter(pk__gt=point.pk).first() or waiting.first()
-    )
+    following = review.next_to_review(access, after=point)
     if request.method == "POST" and not mend_form.errors:
         try:
             review.review(access, point, _decision(request.POST, mend_form))
@@ -90,7 +87,7 @@ def review_point(request: HttpRequest, access: Access, point_id: int) -> HttpRes
         "starts_blind": may_judge and is_open and previews and request.method == "GET" and not point.reviewed_at,
         "mend_form": mend_form,
         "following": following,
-        "others_waiting": waiting.count(),
+        "others_waiting": review.waiting_for(access).exclude(pk=point.pk).count(),
     }
     return render(request, "annotation/review.html", context)
 

@@ -144,7 +144,8 @@ def test_an_annotator_cannot_review(annotator, reviewer):
 def test_assigned_records_come_first_and_are_kept_from_other_reviewers(admin, reviewer, sheet):
     first, second = sheet.data_points.order_by("pk")
     review.assign(admin, DataPoint.objects.filter(pk=second.pk), reviewer.user)
-    assert (list(review.waiting_for(reviewer)), list(review.waiting_for(admin))) == ([second, first], [first])
+    assert (review.next_to_review(reviewer), review.next_to_review(reviewer, second)) == (second, first)
+    assert list(review.waiting_for(admin)) == [first]
 
 
 def test_running_the_gates_lists_failures_until_they_are_mended(annotator, reviewer, sheet, client_of):
