@@ -103,6 +103,7 @@ def test_extracting_again_never_touches_work(annotator):
     content = factories.content(sheet.figure)
     content.claims = [Claim("c1", "An older reading of the text")]
     factories.save(annotator, sheet, content)
+    work()
     before = list(Figure.objects.values()), list(annotator.project.sheets.values())
     extract_again(annotator, annotator.project.documents.get())
     work()
