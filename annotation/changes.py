@@ -36,6 +36,6 @@ def _facts(evidence: Evidence, codebook: Codebook) -> dict[str, str]:
         "Leaf": label.name if label else "",
         "Criterion": point.criterion,
         "Prompt": evidence.prompt,
-        "About": f"the {point.scope}",
+        "About": point.scope,
         "Crops": evidence.crops,
     }

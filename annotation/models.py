@@ -46,6 +46,8 @@ class Sheet(models.Model):
     lease_ends_at = models.DateTimeField(null=True, help_text="When a draft that was never submitted lets go.")
 
     revision = models.PositiveIntegerField(default=0)
+    canvas_width = models.FloatField(help_text="A trigger refuses content with a panel that is not within this size.")
+    canvas_height = models.FloatField()
     content = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)

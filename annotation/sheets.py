@@ -16,7 +16,7 @@ from annotation.integrity import faults_in
 from annotation.models import DataPoint, Revision, Sheet
 from annotation.revisions import mark_submitted, store_revision
 from papers.figures import pin, read_text
-from papers.models import Figure, Page
+from papers.models import Figure
 from papers.proposals import Proposals
 
 UNTOUCHED_LEASE = timedelta(minutes=30)
@@ -41,12 +41,15 @@ def content_from_proposals(proposals: Proposals) -> Content:
 def create_sheet(access: Access, figure: Figure, kind: Sheet.Kind = Sheet.Kind.FIRST) -> Sheet:
     """Raises IntegrityError if someone else holds the figure."""
     pin(figure)
+    width, height = figure.canvas_size()
     content = msgspec.to_builtins(content_from_proposals(figure.proposed))
     sheet = Sheet.objects.create(
         project=access.project,
         figure=figure,
         author=access.user,
         kind=kind,
+        canvas_width=width,
+        canvas_height=height,
         content=content,
         panels_proposed=len(content["panels"]),
         lease_ends_at=timezone.now() + UNTOUCHED_LEASE,
@@ -60,7 +63,7 @@ def create_sheet(access: Access, figure: Figure, kind: Sheet.Kind = Sheet.Kind.F
 def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: int, save_id: str) -> int:
     """Returns the revision that this save made. Sending it again changes nothing and returns the same."""
     _require_author(access, sheet)
-    if fault := next(faults_in(content, *_canvas_of(sheet.figure)), None):
+    if fault := next(faults_in(content, sheet.canvas_width, sheet.canvas_height), None):
         raise RefusedError(fault)
     with transaction.atomic():
         lock(sheet)
@@ -113,12 +116,6 @@ def lock(sheet: Sheet) -> None:
 def _require_author(access: Access, sheet: Sheet) -> None:
     if sheet.author != access.user or sheet.kind == Sheet.Kind.ADJUDICATED:
         raise PermissionDenied("Only its author can change a sheet.")
-
-
-def _canvas_of(figure: Figure) -> tuple[float, float]:
-    if figure.document_id is None or figure.page is None:
-        return figure.width, figure.height
-    return Page.objects.values_list("width", "height").get(document=figure.document_id, number=figure.page)
 
 
 def _count_time(sheet: Sheet) -> None:

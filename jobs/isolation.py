@@ -15,7 +15,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from accounts.errors import RefusedError
 from jobs.attempts import SECONDS_BETWEEN_REPORTS, Attempt
-from jobs.lifeline import follow_parent
+from jobs.lifeline import work_in_background
 
 T = TypeVar("T")
 CALLS_PER_CHILD = 50  # A fresh child now and then returns the memory that parsers keep.
@@ -50,4 +50,4 @@ def stop() -> None:
 @cache
 def _pool() -> ProcessPool:
     context = multiprocessing.get_context("spawn")
-    return ProcessPool(settings.CORES, max_tasks=CALLS_PER_CHILD, initializer=follow_parent, context=context)
+    return ProcessPool(settings.CORES, max_tasks=CALLS_PER_CHILD, initializer=work_in_background, context=context)

@@ -15,3 +15,9 @@ def follow_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def work_in_background() -> None:
+    """For parsers, which would otherwise make pages wait for a core."""
+    follow_parent()
+    os.nice(10)

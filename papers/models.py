@@ -146,6 +146,12 @@ class Figure(models.Model):
     def has_been_read(self) -> bool:
         return self.image in self.inscriptions
 
+    def canvas_size(self) -> tuple[float, float]:
+        """Of what its boxes are measured on: its page, or its image."""
+        if self.document_id is None or self.page is None:
+            return self.width, self.height
+        return Page.objects.values_list("width", "height").get(document=self.document_id, number=self.page)
+
     def inscriptions_in(self, image: str) -> list[Inscription]:
         return msgspec.convert(self.inscriptions.get(image, []), list[Inscription])
 

@@ -111,7 +111,9 @@ def seed(times: float, side: int) -> None:
                 score=1,
                 proposals=msgspec.to_builtins(Proposals(panels)),
             )
-            sheet = Sheet.objects.create(project=project, figure=figure, content={})
+            sheet = Sheet.objects.create(
+                project=project, figure=figure, content={}, canvas_width=image.width, canvas_height=image.height
+            )
             store_revision(access, sheet, factories.content(figure, leaf=leaves[number % len(leaves)]), "seed")
             sheet.save()
             sheet.data_points.update(state="validated", reviewed_image=picture)

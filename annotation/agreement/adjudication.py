@@ -52,6 +52,8 @@ def adjudicate(access: Access, case: Case, choices: Sequence[Choice], version: s
         figure=figure,
         kind=Sheet.Kind.ADJUDICATED,
         state=Sheet.State.SUBMITTED,
+        canvas_width=sources[0].canvas_width,
+        canvas_height=sources[0].canvas_height,
         content=msgspec.to_builtins(Content()),
         submitted_at=timezone.now(),
         submitted_revision=1,

@@ -75,6 +75,8 @@ class Migration(migrations.Migration):
                 ('holds_figure', models.BooleanField(default=True, help_text='While true, the queue gives the figure to nobody else.')),
                 ('lease_ends_at', models.DateTimeField(help_text='When a draft that was never submitted lets go.', null=True)),
                 ('revision', models.PositiveIntegerField(default=0)),
+                ('canvas_width', models.FloatField(help_text='A trigger refuses content with a panel that is not within this size.')),
+                ('canvas_height', models.FloatField()),
                 ('content', models.JSONField()),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('active_at', models.DateTimeField(default=django.utils.timezone.now)),

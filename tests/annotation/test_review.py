@@ -6,7 +6,7 @@ from accounts.errors import ConflictError, RefusedError
 from accounts.models import AuditEvent, Project
 from annotation import review
 from annotation.gate_runs import request_gate_run
-from annotation.models import DataPoint, GateFailure
+from annotation.models import DataPoint, GateFailure, Sheet
 from annotation.queue import next_sheet
 from annotation.sheets import submit_sheet
 from papers.models import Figure
@@ -166,3 +166,12 @@ def test_running_the_gates_lists_failures_until_they_are_mended(annotator, revie
 def test_the_database_refuses_a_submitted_record_with_both_or_neither_label(point, change):
     with pytest.raises(IntegrityError), transaction.atomic():
         DataPoint.objects.update(**change)
+
+
+@pytest.mark.parametrize(
+    "box", [[-5, 0, 9, 9], [0, 0, 613, 9], [0, 0, 9, 793], [9, 0, 9, 9], [0, 9, 9, 1], [0, 0, 9, None]]
+)
+def test_the_database_refuses_a_panel_that_is_out_of_range(sheet, box):
+    Sheet.objects.update(content={"panels": [{"box": [0, 0, 612, 792]}]})
+    with pytest.raises(IntegrityError, match="must lie on its page"), transaction.atomic():
+        Sheet.objects.update(content={"panels": [{"box": [0, 0, 612, 792]}, {"box": box}]})

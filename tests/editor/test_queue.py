@@ -111,3 +111,19 @@ def test_an_empty_queue_says_what_to_do_next(annotator, client_of):
 
     assert "Nothing is left to annotate" in page
     assert f'href="/p/lab/annotate/{sheet.pk}/"' in page
+
+
+@pytest.mark.browser
+def test_twenty_browsers_asking_at_once_get_twenty_figures(project, page_of):
+    pages = []
+    for number in range(20):
+        factories.figure(project, rows=1)
+        pages.append(page_of(factories.member(project, f"annotator{number}", Role.ANNOTATOR)))
+        pages[-1].goto("/healthz")
+        pages[-1].evaluate("() => { window.ask = async () => (await fetch('/p/lab/annotate/')).url }")
+    moment = pages[0].evaluate("Date.now() + 2000")
+    for page in pages:
+        page.evaluate("at => { window.given = new Promise((go) => setTimeout(go, at - Date.now())).then(ask) }", moment)
+
+    assert len({page.evaluate("given") for page in pages}) == 20
+    assert Sheet.objects.values("figure").distinct().count() == 20
