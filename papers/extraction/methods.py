@@ -19,7 +19,8 @@ CITATION = re.compile(r"\[\s*\w*\d[\d,\s–-]*\]|\bet\.? ?al\b|\b(?:19|20)\d\d[a
 GROUND_TRUTH = re.compile(r"\bground[- ]?truths?\b|\bg\.?ts?\b|\btruth\b", re.IGNORECASE)
 REFERENCE = re.compile(
     rf"{GROUND_TRUTH.pattern}|\btrue\b|\breferences?\b|(?<!-)\bref\b|\btargets?\b|\bhr\b|\bhq\b"
-    r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*|normal[- ]light|fully[- ]sampled|\w+-free)(?: images?)?$",
+    r"|^(?:clean|sharp|clear|real|labels?|annotations?|high[- ]res\w*|normal[- ]light|fully[- ]sampled|\w+-free)"
+    r"(?: images?)?$",
     re.IGNORECASE,
 )
 INPUT = re.compile(

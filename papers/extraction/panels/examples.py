@@ -6,7 +6,7 @@ from statistics import median
 
 from papers.extraction.geometry import Rect, hull
 from papers.extraction.label_text import bare
-from papers.extraction.methods import Methods
+from papers.extraction.methods import BY_PRODUCT, Methods
 from papers.extraction.panels.grid import rows_of
 from papers.extraction.panels.likeness import Likeness
 from papers.extraction.panels.naming import Reading
@@ -19,7 +19,6 @@ ZOOM_GAP = 7
 """In points. Details are set tight under their picture; a lower row further off is another example."""
 ERROR_MAPS = re.compile(r"(?:error|residual|difference)s? (?:map|image)|residuals", re.IGNORECASE)
 DETAIL_HEAD = re.compile(r"zoom|close[- ]?up|crop|detail|enlarged|magnified", re.IGNORECASE)
-ASPECT_HEAD = re.compile(r"\b(?:error|residual|difference|depth|normal|disparity|uncertainty)s?(?: maps?)?$", re.I)
 MAP_COLOUR_DISTANCE = 35
 OVERVIEW_AREA = 1.7
 
@@ -42,7 +41,11 @@ def find_examples(
     rows, details = _with_details(rows_of(boxes), boxes, reading.crossing, likeness)
     if ERROR_MAPS.search(caption) and _alternate(rows, likeness):
         rows = [_merged(result + errors, boxes) for result, errors in zip(rows[::2], rows[1::2], strict=True)]
-    parted = [_cycles(row, keys) for row in rows]
+    # "Zoom" or "Error" after each method starts no new example.
+    starters = [
+        "" if DETAIL_HEAD.match(name) or methods.role(name) is Role.OTHER else bare(name) for name in reading.names
+    ]
+    parted = [_cycles(row, starters) for row in rows]
     # Blocks of the same methods, whose rows are the frames or steps of one scene.
     frames = likeness.between([row for row, parts in zip(rows, parted, strict=True) if len(parts) > 1]) > ALIKE
     inputs = {bare(name) for name in reading.names if methods.role(name) is Role.INPUT}
@@ -81,7 +84,7 @@ def _merged(row: Row, boxes: list[Rect]) -> Row:
 def _with_details(
     rows: list[Row], boxes: list[Rect], heads: list[str], likeness: Likeness
 ) -> tuple[list[Row], set[int]]:
-    """Joins each row of details, or of another aspect of the results, to the row of main tiles that it follows."""
+    """Joins each row of details, or headed as error maps, to the row of main tiles that it follows."""
     joined: list[Row] = []
     details: set[int] = set()
     main: Row = []
@@ -92,7 +95,7 @@ def _with_details(
         ):
             joined[-1] = _merged(joined[-1] + row, boxes)
             details.update(row)
-        elif main and ASPECT_HEAD.search(head):
+        elif main and BY_PRODUCT.fullmatch(head):
             joined[-1] = _merged(joined[-1] + row, boxes)
         else:
             joined.append(row)

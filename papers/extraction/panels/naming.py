@@ -75,7 +75,7 @@ def name_tiles(tiles: list[Rect], labels: list[Label], caption: str, methods: Me
 
     by_column = best([reading(found) for found in _by_heads(tiles, level, lambda box: box)])
     by_row = replace(best([reading(found) for found in _by_heads(tiles, beside, Rect.transposed)]), across=False)
-    overlaid = reading([_on_tile(tile, on_tiles) for tile in tiles])
+    overlaid = reading(_along_lines([_on_tile(tile, on_tiles) for tile in tiles], tiles))
     winner = best([by_column, by_row, overlaid, *_by_caption(tiles, caption, keyed, methods)])
     if all(methods.likelihood(name) == NO_METHOD for name in winner.names):
         winner = replace(winner, names=[""] * len(tiles))
@@ -173,6 +173,17 @@ def _spans(label: Rect, tile: Rect, row: list[Rect], other_labels: list[Rect]) -
 
 def _on_tile(tile: Rect, names: list[Name]) -> Name | None:
     return max((name for name in names if tile.holds_middle_of(name.box)), key=lambda n: n.likelihood, default=None)
+
+
+def _along_lines(found: list[Name | None], tiles: list[Rect]) -> list[Name | None]:
+    """Names printed on the tiles of one row only hold for their columns, and those of one column for their rows."""
+    for boxes in ([tile.transposed() for tile in tiles], tiles) if any(found) else ():
+        lines = rows_of(boxes)
+        printed = [[name for index in line if (name := found[index])] for line in lines]
+        if len(lines) > 1 and all(len(names) == 1 for names in printed):
+            by_tile = {index: name for line, [name] in zip(lines, printed, strict=True) for index in line}
+            return [by_tile[index] for index in range(len(tiles))]
+    return found
 
 
 def _varies_across(tiles: list[Rect], names: list[str]) -> bool:

@@ -36,13 +36,29 @@ def find_tiles(canvas: Canvas) -> tuple[list[Rect], list[Strip]]:
     # Separate pictures with text round them have no labels in their pixels.
     strips = find_lettering(canvas, ink) if composite or len(phrases) < 2 else []
     cutter = Cutter(canvas, _without(canvas, ink, [strip.box for strip in strips]))
-    pieces = [piece for box in pictures for piece in cutter.cut(box, objects=box in composite)]
+    pieces = _with_white_parts({box: cutter.cut(box, objects=box in composite) for box in pictures})
     heads = [box for box in phrases + [strip.box for strip in strips] if not _on_any(box, pieces)]
     bars = [piece for piece in pieces if piece.short_side < THICKEST_BAR and cutter.is_bar(piece)]
     tiles = _without_furniture(cutter, part_touching(cutter, [piece for piece in pieces if piece not in bars], heads))
     objects = [tile for tile in tiles if not cutter.is_solid(tile)]
     tiles = [tile for tile in tiles if tile not in objects] + [_without_halo(cutter, tile) for tile in _mended(objects)]
     return tiles, [strip for strip in strips if not _on_any(strip.box, tiles)]
+
+
+def _with_white_parts(cut: dict[Rect, list[Rect]]) -> list[Rect]:
+    """A white sky is no margin: it is on one side only, and other pictures of the same size are full."""
+
+    def sides_reached(picture: Rect) -> int:
+        pieces = cut[picture]
+        return sum(abs(a - b) < FLUSH for a, b in zip(picture, pieces[0], strict=True)) if len(pieces) == 1 else 0
+
+    def is_overexposed(picture: Rect) -> bool:
+        peers = (
+            other for other in cut if abs(other.width - picture.width) + abs(other.height - picture.height) < FLUSH
+        )
+        return sides_reached(picture) == 3 and any(sides_reached(peer) == 4 for peer in peers)
+
+    return [piece for picture, pieces in cut.items() for piece in ([picture] if is_overexposed(picture) else pieces)]
 
 
 def _on_any(text: Rect, tiles: list[Rect]) -> bool:

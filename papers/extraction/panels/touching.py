@@ -102,16 +102,18 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
     smallest = round(SMALLEST_TILE * cutter.canvas.scale)
     # Not every nth, which would pick one column of a grid.
     sample = random.Random(0).sample(peers, min(len(peers), SAMPLED_PEERS))
-    strengths = {
-        side_by_side: pooled([_strength(cutter, piece, side_by_side=side_by_side) for piece in sample])
-        for side_by_side in (True, False)
-    }
+    profiles = {way: [_strength(cutter, piece, side_by_side=way) for piece in sample] for way in (True, False)}
+    strengths = {way: pooled(each) for way, each in profiles.items()}
     options = []
     for side_by_side, strength in strengths.items():
         # One of several tiles of ordinary shape is most likely whole, whatever lines its scene has.
         elongated = len(strength) > ELONGATED * len(strengths[not side_by_side])
         likely_whole = not elongated and len(peers) >= FEWEST_PEERS
         even = [] if likely_whole else even_seams(strength, 2 * smallest)
+        if not even and elongated and _spans_figure(cutter, peers[0], side_by_side=side_by_side):
+            # Masks on black show no seams, but the photographs beside them do.
+            clearest = max((even_seams(own[: len(strength)], 2 * smallest) for own in profiles[side_by_side]), key=len)
+            even = clearest if len(clearest) > 1 else []
         narrowest = min(max(smallest, round(THINNEST_STRIP * len(strength))), 3 * smallest)
         lone = lone_seams(strength, narrowest) if len(strength) > 4 * smallest else []
         # Peers that show one scene share its horizon too, so only a strip at the far end comes off them.
@@ -122,12 +124,17 @@ def _by_seams(cutter: Cutter, peers: list[Rect], room: int) -> Cut | None:
     return max(options)[1:] if options else _by_dark_ground(cutter, peers)
 
 
+def _spans_figure(cutter: Cutter, piece: Rect, *, side_by_side: bool) -> bool:
+    part, whole = (box.transposed_if(not side_by_side) for box in (piece, cutter.canvas.box))
+    return part.width > whole.width / 2
+
+
 def _by_dark_ground(cutter: Cutter, peers: list[Rect]) -> Cut | None:
     """Only a piece as long as most of the figure, or a mask of two objects would come apart."""
     for side_by_side in (True, False):
         pixels = cutter.canvas.facing(peers[0], side_by_side=side_by_side)
-        length, whole = pixels.shape[1], cutter.canvas.pixels.shape[1 if side_by_side else 0]
-        long = length > whole / 2 and (len(peers) == 1 or length > ELONGATED_ON_BLACK * len(pixels))
+        length, spans = pixels.shape[1], _spans_figure(cutter, peers[0], side_by_side=side_by_side)
+        long = spans and (len(peers) == 1 or length > ELONGATED_ON_BLACK * len(pixels))
         if long and (gaps := even_gaps(pixels, round(NARROWEST_COLUMN * cutter.canvas.scale))):
             return side_by_side, [gap / length for gap in gaps]
     return None

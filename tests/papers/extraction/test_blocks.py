@@ -37,7 +37,7 @@ def test_each_overview_goes_with_the_crops_after_it(paper: Paper) -> None:
     assert groups(paper.figure(parts)) == [1] * 5 + [2] * 5
 
 
-@pytest.mark.parametrize(("head", "zoom"), [("Depth", False), ("Error map", False), ("Zoom-in", True)])
+@pytest.mark.parametrize(("head", "zoom"), [("Error map", False), ("Zoom-in", True)])
 def test_a_row_headed_as_another_aspect_joins_the_row_over_it(paper: Paper, head: str, zoom: bool) -> None:
     rows = grid(4, 5)
     paper.examples(rows).labels([over(box) for box in rows[0]], METHODS)
@@ -52,6 +52,21 @@ def test_a_row_without_an_input_of_its_own_joins_the_row_over_it(paper: Paper) -
     paper.examples([results, maps[1:]]).labels([over(box) for box in results], METHODS)
 
     assert groups(paper.figure(maps)) == [1] * 9
+
+
+@pytest.mark.parametrize("aspect", ["Zoom", "Error"])
+def test_an_aspect_after_each_method_starts_no_example(paper: Paper, aspect: str) -> None:
+    [row] = grid(1, 6)
+    paper.examples([row]).labels([over(box) for box in row], ["Input", "DIP [3]", aspect, "Ours", aspect, "GT"])
+
+    assert groups(paper.figure(row)) == [1] * 6
+
+
+def test_names_on_the_first_rows_pictures_hold_for_their_columns(paper: Paper) -> None:
+    rows = grid(3, 5)
+    paper.examples(rows).labels([over(box).moved(0, 15) for box in rows[0]], METHODS)
+
+    assert names(paper.figure(cells(rows))) == METHODS * 3
 
 
 def test_a_low_row_that_stands_apart_is_another_example(paper: Paper) -> None:

@@ -32,7 +32,8 @@ TARGETS = {
 
 def test_scores_meet_their_targets(real_data: Path, tmp_path: Path) -> None:
     errors = dict(extract_files(sorted((real_data / "papers" / "pdf").glob("*.pdf")), tmp_path))
-    command = [sys.executable, real_data / "score_extraction.py", real_data / "papers" / "labels", tmp_path, "--json"]
+    scorer, labels = real_data / "score_extraction.py", real_data / "papers" / "labels"
+    command = [sys.executable, str(scorer), str(labels), str(tmp_path), "--json"]
     scores = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
     assert set(errors.values()) == {None}

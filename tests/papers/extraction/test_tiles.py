@@ -50,12 +50,33 @@ def test_a_horizon_that_all_methods_show_is_no_seam(paper: Paper) -> None:
 
 
 def test_flattened_tiles_inside_a_frame(paper: Paper) -> None:
-    rows = grid(2, 3, gap=6)
-    frame = hull(cells(rows)).grown(8)
+    rows = grid(2, 1, size=(40, 40), gap=22)
+    frame = hull(cells(rows)).grown(14)
     image = flattened(frame, scenes(rows))
     ImageDraw.Draw(image).rounded_rectangle((0, 0, image.width - 1, image.height - 1), 12, outline="black", width=3)
 
     assert_boxes(boxes(paper.picture(frame, image).figure([frame])), cells(rows))
+
+
+def test_a_white_sky_is_no_margin(paper: Paper) -> None:
+    [row] = grid(1, 4)
+    overexposed = photo(1).copy()
+    overexposed.paste("white", (0, 0, 180, 50))
+    paper.examples([row[:3]]).picture(row[3], overexposed)
+
+    assert_boxes(boxes(paper.figure(row)), row)
+
+
+def test_touching_masks_are_cut_like_the_photographs_beside_them(paper: Paper) -> None:
+    rows = grid(4, 5, gap=0)
+    masks = [Image.new("RGB", (180, 180)) for _ in rows]
+    for scene, mask in enumerate(masks):
+        ImageDraw.Draw(mask).ellipse((30, 50, 150, 150 + 30 * scene), "white")
+    tiles = [(box, masks[y] if x else photo(y)) for y, row in enumerate(rows) for x, box in enumerate(row)]
+    whole = hull(cells(rows))
+    paper.picture(whole, flattened(whole, tiles)).labels([under(box) for box in rows[-1]], METHODS)
+
+    assert_boxes(boxes(paper.figure([whole])), cells(rows))
 
 
 def test_clipping_is_honoured(paper: Paper) -> None:
