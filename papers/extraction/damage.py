@@ -11,6 +11,8 @@ LOST_CONTENT = re.compile(
     r"|too many syntax errors|unknown keyword: '.*[^\n -~]"
 )
 """Of MuPDF's warnings. Sound papers give many others: about fonts, colour spaces, lengths and stray operators."""
+BYTES_DROPPED = ("repairing PDF document", "encountered syntax errors")
+"""Either alone is harmless."""
 REFERENCE = re.compile(r"(\d+) \d+ R\b")
 NOT_DRAWN = re.compile(
     r"/(?:Parent|Metadata|Thumb|PieceInfo|Annots|B|PTEX\.InfoDict|FontDescriptor)(?: \d+ \d+ R|\[[^\]]*\])"
@@ -29,7 +31,8 @@ FLUSHED = b"\x00\x00\xff\xff"
 
 def met_lost_content() -> bool:
     """Since MuPDF's warnings were last cleared. Pictures are judged so: they are too large to decode twice."""
-    return bool(LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings()))
+    warnings = pymupdf.TOOLS.mupdf_warnings()
+    return bool(LOST_CONTENT.search(warnings)) or all(sign in warnings for sign in BYTES_DROPPED)
 
 
 def has_spoilt_objects(document: pymupdf.Document) -> bool:

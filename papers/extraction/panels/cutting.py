@@ -1,6 +1,6 @@
 """Cuts a bitmap into tiles, along blank gutters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from itertools import product
@@ -40,6 +40,8 @@ class Cutter:
     canvas: Canvas
     ink: Mask
     """Without lettering."""
+    _solid: dict[Rect, bool] = field(default_factory=dict, init=False)
+    """Each stage asks again about the same boxes."""
 
     @cached_property
     def firm_ink(self) -> Mask:
@@ -56,12 +58,9 @@ class Cutter:
 
     def is_solid(self, box: Rect) -> bool:
         """A photograph or a framed tile, as opposed to an object on white."""
-        ink = self.ink[self.canvas.window(box)]
-        if min(ink.shape) < 4:
-            return False
-        edges = (ink[:3].max(axis=0), ink[-3:].max(axis=0), ink[:, :3].max(axis=1), ink[:, -3:].max(axis=1))
-        straight = sum(edge.mean() > SOLID_EDGE for edge in edges)
-        return bool(straight >= 3 or (straight >= 1 and np.count_nonzero(ink) > SOLID_FILL * ink.size))
+        if box not in self._solid:
+            self._solid[box] = _is_solid(self.ink[self.canvas.window(box)])
+        return self._solid[box]
 
     def _within_frame(self, box: Rect) -> list[Rect]:
         """The photographs inside a line that is drawn round several, and so closes every gutter."""
@@ -143,6 +142,14 @@ class Cutter:
             if part.short_side > SMALLEST_TILE
         ]
         return bool(parts) and sum(map(self.is_solid, parts)) > len(parts) / 2
+
+
+def _is_solid(ink: Mask) -> bool:
+    if min(ink.shape) < 4:
+        return False
+    edges = (ink[:3].max(axis=0), ink[-3:].max(axis=0), ink[:, :3].max(axis=1), ink[:, -3:].max(axis=1))
+    straight = sum(np.count_nonzero(edge) > SOLID_EDGE * edge.size for edge in edges)
+    return bool(straight >= 3 or (straight >= 1 and np.count_nonzero(ink) > SOLID_FILL * ink.size))
 
 
 def _is_dividing_line(band: Rect, extent: Rect) -> bool:

@@ -54,6 +54,14 @@ def test_zeros_among_the_drawing_commands(illustrated: Paper, deflated: bool) ->
     assert_refused(path, "damaged")
 
 
+def test_bytes_dropped_from_the_drawing_commands(illustrated: Paper) -> None:
+    stream = store_caption(illustrated, deflated=False)
+    path = illustrated.save()
+    path.write_bytes(path.read_bytes().replace(stream, stream.replace(b"Tf", b"f9")[:-5]))
+
+    assert_refused(path, "damaged")
+
+
 def test_a_missing_checksum_is_harmless(illustrated: Paper) -> None:
     store_caption(illustrated, deflated=True, trim=4)
     illustrated.save()
