@@ -8,7 +8,7 @@ run: .venv/installed
 	@exec $(BIN)/visionq
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check

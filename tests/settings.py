@@ -4,12 +4,16 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 for name in [name for name in os.environ if name.startswith("VISIONQ_") and not name.startswith("VISIONQ_TEST_")]:
     del os.environ[name]
 os.environ["VISIONQ_DATA_DIR"] = tempfile.mkdtemp(prefix="visionq-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("VISIONQ_TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = os.environ.get("VISIONQ_TEST_REDIS_URL", "")
+if os.environ["REDIS_URL"]:  # A database for each test process, so that one's workers never take another's messages.
+    process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
+    os.environ["REDIS_URL"] = urlsplit(os.environ["REDIS_URL"])._replace(path=f"/{process}").geturl()
 atexit.register(shutil.rmtree, os.environ["VISIONQ_DATA_DIR"], ignore_errors=True)
 
 from visionq_site.settings import *  # noqa: E402, F403

@@ -54,7 +54,7 @@ def test_an_ambiguous_table_names_its_cause(content, cause):
 @pytest.fixture
 def papers(project):
     titles = ["PointNet", "PointNet++", "Restoring Old Photographs with Diffusion, Part 1"]
-    return [Paper.objects.create(project=project, key=title, title=title, venue="arXiv") for title in titles]
+    return [Paper.objects.create(project=project, key=title[:20], title=title, venue="arXiv") for title in titles]
 
 
 def details_of(project):
