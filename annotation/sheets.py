@@ -55,8 +55,6 @@ def create_sheet(access: Access, figure: Figure, kind: Sheet.Kind = Sheet.Kind.F
         lease_ends_at=timezone.now() + UNTOUCHED_LEASE,
     )
     Revision.objects.create(sheet=sheet, number=0, content=content, save_id="proposals")
-    if not sheet.is_generated:  # The demo paints its own figures, and need not keep a newcomer waiting for OCR.
-        read_text(access, figure)
     return sheet
 
 
@@ -76,6 +74,9 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
             sheet.state = Sheet.State.DRAFT
         if sheet.lease_ends_at:
             sheet.lease_ends_at = timezone.now() + STARTED_LEASE
+        # Not when the sheet is handed out, which someone is waiting for; nor for the demo, which paints its figures.
+        if sheet.revision == 1 and not sheet.is_generated:
+            read_text(access, sheet.figure)
         _count_time(sheet)
         sheet.save(update_fields=["revision", "content", "state", "lease_ends_at", "active_at", "seconds_worked"])
         return sheet.revision
