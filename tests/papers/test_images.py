@@ -9,6 +9,7 @@ from annotation.evidence import Tile
 from papers import files
 from papers.intake.bitmaps import open_image
 from papers.proposals import Role, UnreadableFileError
+from tests.editor.driver import Editor
 from tests.factories import upload
 
 RED = (255, 0, 0)
@@ -37,17 +38,40 @@ def opened(tmp_path, content):
     return open_image(tmp_path / "upload")
 
 
-@pytest.mark.parametrize("orientation", STORED_AS)
-def test_a_box_on_the_upright_image_crops_what_it_shows(annotator, orientation):
+def upload_red_patch(annotator, orientation):
     upright = Image.new("RGB", (160, 96), "blue")
     upright.paste(RED, (16, 16, 64, 48))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     stored = upright if orientation == 1 else upright.transpose(STORED_AS[orientation])
     upload(annotator, "photo.JPG", saved(stored, "JPEG", exif=exif, quality=100, subsampling=0))
+
+
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_a_box_on_the_upright_image_crops_what_it_shows(annotator, orientation):
+    upload_red_patch(annotator, orientation)
     figure = annotator.project.figures.get()
     crop = FigurePixels(files.read(figure.image), figure.bounds).crop(Tile("m", Role.BASELINE, (16, 16, 64, 48)))
     assert (figure.width, figure.height) == (160, 96)
+    assert np.abs(np.asarray(crop, int) - RED).max() < 8
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_a_box_drawn_on_the_red_that_the_editor_shows_crops_red(annotator, page_of, orientation):
+    upload_red_patch(annotator, orientation)
+    annotator.project.figures.update(proposals={})
+    page = page_of(annotator)
+    page.goto("/p/lab/annotate/")
+    editor = Editor(page)
+    editor.wait_for_tiles()
+    x, y = editor.on_screen((40 / 160, 32 / 96))
+    shown = Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((round(x), round(y)))
+    editor.draw_panel((24 / 160, 24 / 96), (56 / 160, 40 / 96))
+    [panel] = editor.saved_content()["panels"]
+    figure = annotator.project.figures.get()
+    crop = FigurePixels(files.read(figure.image), figure.bounds).cut(panel["box"], [])
+    assert shown == pytest.approx(RED, abs=8)
     assert np.abs(np.asarray(crop, int) - RED).max() < 8
 
 
