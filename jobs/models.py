@@ -12,6 +12,7 @@ class Queue(models.TextChoices):
 
     DEFAULT = "default"
     MODELS = "models"
+    TRAINING = "training"
 
 
 class JobQuerySet(models.QuerySet["Job"]):

@@ -23,7 +23,8 @@ from jobs.models import Job, Queue
 from jobs.sweep import hand_back, sweep
 
 logger = logging.getLogger(__name__)
-MODEL_RUNS_AT_ONCE = 8
+# Model runs mostly wait for replies; a training fills the GPU.
+SLOTS = {Queue.MODELS: 8, Queue.TRAINING: 1}
 
 
 class Worker:
@@ -31,7 +32,7 @@ class Worker:
 
     def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.slots = MODEL_RUNS_AT_ONCE if queue == Queue.MODELS else settings.CORES
+        self.slots = SLOTS.get(Queue(queue), settings.CORES)
         self.name = f"{socket.gethostname()}:{os.getpid()}:{uuid.uuid4().hex[:6]}"
         self._running: set[int] = set()
         self._stopping = threading.Event()

@@ -21,6 +21,7 @@ property_settings.load_profile("quick")
 NEEDS = {
     "browser": {"VISIONQ_TEST_BROWSER": "Chromium's name or path"},
     "team": {"VISIONQ_TEST_DATABASE_URL": "a PostgreSQL address", "VISIONQ_TEST_REDIS_URL": "a Redis address"},
+    "ml": {"VISIONQ_TEST_ML": "1, with the ml extra installed"},
     "realdata": {"VISIONQ_TEST_DATA": "the folder of real papers and fixtures"},
 }
 

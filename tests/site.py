@@ -59,7 +59,7 @@ class Site:
             self._cleanup.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
             self.env["DATABASE_URL"] = urlsplit(server)._replace(path=f"/{name}").geturl()
         if broker := self.env.get("REDIS_URL"):
-            self._cleanup.callback(redis.Redis.from_url(broker).delete, "default", "models")
+            self._cleanup.callback(redis.Redis.from_url(broker).delete, "default", "models", "training")
         return self
 
     def __exit__(self, *error):

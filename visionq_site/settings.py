@@ -50,7 +50,9 @@ CONTENT_SECURITY_POLICY = {
 INSTALLED_APPS = [
     "visionq_site.demo",
     "benchmark.curation",
+    "benchmark.training",
     "benchmark.judging",
+    "benchmark.zerosense",
     "benchmark.releases",
     "benchmark.providers",
     "annotation",

@@ -7,6 +7,8 @@ import benchmark.curation.urls
 import benchmark.judging.urls
 import benchmark.providers.urls
 import benchmark.releases.urls
+import benchmark.training.urls
+import benchmark.zerosense.urls
 import jobs.urls
 import papers.urls
 import taxonomy.urls
@@ -20,6 +22,8 @@ project_pages = [
     *benchmark.curation.urls.page_patterns,
     *benchmark.releases.urls.page_patterns,
     *benchmark.judging.urls.page_patterns,
+    *benchmark.training.urls.page_patterns,
+    *benchmark.zerosense.urls.page_patterns,
     *taxonomy.urls.page_patterns,
     *jobs.urls.page_patterns,
     *accounts.urls.page_patterns,

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('task', models.CharField(max_length=60)),
-                ('queue', models.CharField(choices=[('default', 'Default'), ('models', 'Models')], max_length=20)),
+                ('queue', models.CharField(choices=[('default', 'Default'), ('models', 'Models'), ('training', 'Training')], max_length=20)),
                 ('urgent', models.BooleanField(default=False)),
                 ('arguments', models.JSONField(default=dict)),
                 ('title', models.TextField()),

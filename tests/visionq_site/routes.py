@@ -13,6 +13,7 @@ from benchmark.judging.runs import queue_baseline
 from benchmark.providers.models import Connection
 from papers.files import sha256_of
 from tests import factories
+from tests.visionq_site.areas import AREAS
 
 
 def routes(patterns, prefix=""):
@@ -35,7 +36,7 @@ def grow(admin, author):
     )
     invite(admin, Role.ANNOTATOR)
     figure = sheet.figure
-    return {
+    values = {
         "slug": project.slug,
         "sheet_id": sheet.pk,
         "figure_id": figure.pk,
@@ -56,6 +57,9 @@ def grow(admin, author):
         "token": "unknown",
         "name": "paper.pdf",
     }
+    for area in AREAS:
+        values |= area.grow(admin, author, values)
+    return values
 
 
 def urls(values):

@@ -8,11 +8,13 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Role
 from tests import factories
+from tests.visionq_site.areas import AREAS
 from tests.visionq_site.routes import grow, urls
 
 PEOPLE = ["anonymous", "outsider", "annotator", "reviewer", "admin", "site_admin"]
 # The first rule that matches a route names the first of PEOPLE who may use it.
 RULES = {
+    **{rule: least for area in AREAS for rule, least in area.RULES.items()},
     r"healthz|login/|logout/|start/.*|join/.*": "anonymous",
     r"|password/|projects/new/|source/": "outsider",
     r"connections/.*|demo/": "site_admin",

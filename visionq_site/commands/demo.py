@@ -16,7 +16,7 @@ def demo(out: Path | None) -> None:
     if out:
         require_empty(out)
     project = start_demo(None)
-    if work_through(from_now_on(project.jobs.filter(created_by=None)), Queue.values):
+    if work_through(from_now_on(project.jobs.filter(created_by=None)), [Queue.DEFAULT, Queue.MODELS]):
         raise RefusedError("The demo could not be built; the cause is above.")
     click.echo("The demo is ready. Run `visionq` to explore it.")
     if out:

@@ -1,0 +1,5 @@
+RULES = {}
+
+
+def grow(admin, author, values):
+    return {}

@@ -1,0 +1,5 @@
+"""Commands for the codebook and its coverage."""
+
+import click
+
+commands = click.Group()

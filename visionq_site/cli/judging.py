@@ -1,0 +1,5 @@
+"""Commands that run, score and tune judges."""
+
+import click
+
+commands = click.Group()

@@ -1,0 +1,49 @@
+"""Commands that run and look after an installation."""
+
+from pathlib import Path
+
+import click
+
+from visionq_site.cli.shared import FOLDER, start_django
+
+commands = click.Group()
+
+
+@commands.command()
+@click.option("--workers/--no-workers", default=True, help="Leave the workers out where they run elsewhere.")
+def serve(workers: bool) -> None:
+    """Start the web server and the workers."""
+    start_django(migrate=True)
+    from visionq_site.commands.serve import serve
+
+    serve(with_workers=workers)
+
+
+@commands.command()
+@click.option("--queue", type=click.Choice(["default", "models", "training"]), default="default", show_default=True)
+def worker(queue: str) -> None:
+    """Run one worker. `default` reads papers and builds releases, `models` calls models, `training` tunes them."""
+    start_django(migrate=False)
+    from jobs.worker import Worker
+
+    Worker(queue).start()
+
+
+@commands.command()
+@click.option("--export", type=FOLDER, help="An empty or new folder that receives the demo's release.")
+def demo(export: Path | None) -> None:
+    """Build the demo project, from synthetic papers to a judged release."""
+    start_django(migrate=True)
+    from visionq_site.commands.demo import demo
+
+    demo(export)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def manage(arguments: tuple[str, ...]) -> None:
+    """Run one of Django's commands, such as `changepassword NAME`."""
+    start_django(migrate=False)
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["visionq manage", *arguments])

@@ -1,0 +1,5 @@
+"""The ZeroSense commands."""
+
+import click
+
+commands = click.Group()
