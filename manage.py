@@ -6,8 +6,7 @@ import sys
 from visionq_site.cli import main
 
 if __name__ == "__main__":
-    # Both have a `check`, and here people expect Django's.
-    if sys.argv[1:2] and sys.argv[1] in main.commands.keys() - {"check"}:
+    if sys.argv[1:2] and sys.argv[1] in main.commands:
         main()
     else:
         main(["manage", *sys.argv[1:]])

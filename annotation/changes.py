@@ -27,13 +27,12 @@ def changes_between(before: Evidence, after: Evidence, codebook: Codebook) -> li
 
 def _facts(evidence: Evidence, codebook: Codebook) -> dict[str, str]:
     point = evidence.point
-    label = codebook.entry_by_key.get(point.leaf or point.reason or "")
     return {
         "Claim": evidence.claim.text if evidence.claim else "",
         "Winner": evidence.winner.method if evidence.winner else "",
         "Rivals": ", ".join(sorted(tile.method for tile in evidence.rivals)),
         "Context": ", ".join(tile.method for tile in evidence.context),
-        "Leaf": label.name if label else "",
+        "Leaf": codebook.name_of(point.leaf or point.reason or ""),
         "Criterion": point.criterion,
         "Prompt": evidence.prompt,
         "About": point.scope,

@@ -28,8 +28,9 @@ class Checked(NamedTuple):
     findings: list[Finding]
 
 
-def findings_of(sheet: Sheet) -> list[Finding]:
-    content = sheet.parsed
+def findings_of(sheet: Sheet, content: Content | None = None) -> list[Finding]:
+    """`content` is the sheet's, for a caller that has parsed it already."""
+    content = content or sheet.parsed
     if not content.points:
         return []
     setting = _setting_of(sheet.figure, content, current_version(sheet.project).codebook)
@@ -87,7 +88,7 @@ def _twins_of(figure: Figure, points: list[Evidence]) -> list[Twin]:
         twin_key__in={twin_key(evidence) for evidence in points},
         state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED],
     )
-    rows = rows.exclude(sketch="").exclude(sheet__figure=figure).exclude(sheet__standing=Sheet.Standing.SUPERSEDED)
+    rows = rows.exclude(sketch="").exclude(sheet__figure=figure).exclude(standing=Sheet.Standing.SUPERSEDED)
     title = letters(figure.paper.title)
     return [
         Twin(key, bytes.fromhex(sketch), claim, letters(other_title) == title, f"figure {number} of “{other_title}”")

@@ -3,6 +3,7 @@
 Unfinished work is valid content, so that it can always be saved; the gates decide whether it can be submitted.
 """
 
+from collections import Counter
 from enum import StrEnum
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from papers.proposals import Box, Role
+from taxonomy.codebook import Codebook
 
 _WITHOUT_NUL = r"^[^\x00]*\Z"  # PostgreSQL cannot store it.
 
@@ -112,3 +114,18 @@ class Content(msgspec.Struct, forbid_unknown_fields=True):
     claims: Annotated[list[Claim], Meta(max_length=200)] = []
     points: Annotated[list[Point], Meta(max_length=500)] = []
     crops: Crops = Crops.CLEAN
+
+
+def carried_over(content: Content, codebook: Codebook) -> Content:
+    """The points of each merged leaf get the leaf that took it in."""
+    merged = codebook.merged_into
+    points = [
+        msgspec.structs.replace(point, leaf=merged[point.leaf]) if point.leaf in merged else point
+        for point in content.points
+    ]
+    return msgspec.structs.replace(content, points=points)
+
+
+def example_sizes(content: Content) -> str:
+    sizes = Counter(panel.example for panel in content.panels if panel.example and not panel.zoom)
+    return " ".join(map(str, sorted(sizes.values())))

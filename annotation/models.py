@@ -4,10 +4,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Project, User
-from annotation.content import Content
+from annotation.content import Content, carried_over
 from annotation.gates.gate import Finding
-from papers.models import FILE_NAME_LENGTH, Figure
+from papers.models import FILE_NAME_LENGTH, Figure, Paper
 from taxonomy.models import CodebookVersion
+from taxonomy.versions import current_version
 
 
 class Sheet(models.Model):
@@ -56,6 +57,7 @@ class Sheet(models.Model):
     submitted_revision = models.PositiveIntegerField(null=True)
     panels_proposed = models.PositiveSmallIntegerField(default=0)
     panels_kept = models.PositiveSmallIntegerField(default=0, help_text="Of those proposed, as last submitted.")
+    example_sizes = models.TextField(blank=True, help_text="The panels in each example when submitted, between spaces.")
 
     class Meta:
         constraints = [
@@ -83,7 +85,9 @@ class Sheet(models.Model):
         return str(self.author or ("Generated" if self.is_generated else "Adjudicated"))
 
     def content_at(self, revision: int | None) -> Content:
-        return msgspec.convert(self.revisions.get(number=revision or 0).content, Content)
+        """With the leaves that have been merged since under their present keys."""
+        content = msgspec.convert(self.revisions.get(number=revision or 0).content, Content)
+        return carried_over(content, current_version(self.project).codebook)
 
 
 class Revision(models.Model):
@@ -118,6 +122,13 @@ class DataPoint(models.Model):
     key = models.CharField(max_length=64)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     fingerprint = models.CharField(max_length=32, help_text="Of its evidence. A review holds for one fingerprint.")
+
+    # Copied from its sheet, so that lists and counts can be read from an index with no join.
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    standing = models.CharField(
+        max_length=10, choices=Sheet.Standing, blank=True, help_text="Empty until its sheet is first submitted."
+    )
 
     codebook_version = models.ForeignKey(CodebookVersion, models.RESTRICT, related_name="+")
     leaf = models.CharField(max_length=64, blank=True)
@@ -154,7 +165,8 @@ class DataPoint(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "state", "id"]),
-            models.Index(fields=["project", "leaf"]),
+            models.Index(fields=["project", "standing", "state", "leaf", "reason", "paper", "reviewed_at"]),
+            models.Index(fields=["project", "leaf", "standing", "state", "author"]),
             models.Index(fields=["project", "twin_key", "state"]),
         ]
 

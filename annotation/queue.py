@@ -23,7 +23,7 @@ class Progress(msgspec.Struct):
 
 def free_figures(access: Access, kind: Sheet.Kind = Sheet.Kind.FIRST) -> QuerySet[Figure]:
     """Comparisons that need a sheet of this kind, and that this annotator has not had; the most promising first."""
-    figures = access.project.figures.filter(triage=Figure.Triage.COMPARISON).order_by("-score", "pk")
+    figures = access.project.figures.filter(triage=Figure.Triage.COMPARISON).order_by("-boost", "-score", "pk")
     figures = figures.exclude(paper__in=access.project.papers.filter(opted_out=True))
     held = Q(holds_figure=True)
     if kind == Sheet.Kind.SECOND:

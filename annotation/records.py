@@ -1,10 +1,11 @@
 """Filtering a project's data points, and writing them as CSV."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from accounts.access import Access
@@ -32,7 +33,7 @@ HEADER = [
     "review_note",
 ]
 STATES = {**dict(DataPoint.State.choices), "held": "Held", "superseded": "Superseded"}
-_HELD = Q(sheet__standing__in=[Sheet.Standing.WAITING, Sheet.Standing.DISPUTED])
+_HELD = Q(standing__in=[Sheet.Standing.WAITING, Sheet.Standing.DISPUTED])
 
 
 def in_state(state: str) -> Q:
@@ -40,13 +41,24 @@ def in_state(state: str) -> Q:
     if state == "held":
         return _HELD
     if state == "superseded":
-        return Q(sheet__standing=Sheet.Standing.SUPERSEDED)
-    return Q(state=state, sheet__standing=Sheet.Standing.FINAL)
+        return Q(standing=Sheet.Standing.SUPERSEDED)
+    return Q(state=state, standing__in=["", Sheet.Standing.FINAL])
 
 
 def shown_state(point: DataPoint) -> str:
-    standings: dict[str, str] = {Sheet.Standing.FINAL: point.state, Sheet.Standing.SUPERSEDED: "superseded"}
-    return standings.get(point.sheet.standing, "held")
+    return _as_shown(point.standing, point.state)
+
+
+def count_by_state(points: QuerySet[DataPoint]) -> Counter[str]:
+    counts = Counter[str]()
+    for standing, state, count in points.values_list("standing", "state").annotate(count=Count("*")).order_by():
+        counts[_as_shown(standing, state)] += count
+    return counts
+
+
+def _as_shown(standing: str, state: str) -> str:
+    standings: dict[str, str] = {"": state, Sheet.Standing.FINAL: state, Sheet.Standing.SUPERSEDED: "superseded"}
+    return standings.get(standing, "held")
 
 
 class Filters(forms.Form):
@@ -64,10 +76,12 @@ class Filters(forms.Form):
         self._access = access
         worked = Exists(Sheet.objects.filter(project=access.project, author=OuterRef("pk")))
         people = User.objects.filter(Q(pk__in=access.project.memberships.values("user")) | worked).order_by("username")
+        self._people = dict(people.values_list("username", "pk"))
+        gone = [(former.key, former.name) for former in codebook.former if former.key not in codebook.merged_into]
         choices: dict[str, Any] = {
-            "leaf": codebook.leaf_choices,
-            "reason": [(reason.key, reason.name) for reason in codebook.reasons],
-            "person": [(user.username, user.username) for user in people],
+            "leaf": [*codebook.leaf_choices, *([("Split or retired", gone)] if gone else [])],
+            "reason": [(reason.key, reason.name) for reason in codebook.reason_by_key.values()],
+            "person": [(name, name) for name in self._people],
             "gate": [(gate.name, gate.title) for gate in GATES],
         }
         for name, field in self.fields.items():
@@ -81,15 +95,14 @@ class Filters(forms.Form):
         if not self.is_valid():
             return points.none()
         wanted = self.cleaned_data
-        person = wanted["person"]
+        person, papers = self._people.get(wanted["person"]), self._access.project.papers
         conditions = {
             "q": Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]),
-            "paper": Q(sheet__figure__paper__title__icontains=wanted["paper"])
-            | Q(sheet__figure__paper__key=wanted["paper"]),
+            "paper": Q(paper__in=papers.filter(Q(title__icontains=wanted["paper"]) | Q(key=wanted["paper"]))),
             "method": Q(methods__icontains=wanted["method"]),
             "leaf": Q(leaf=wanted["leaf"]),
             "reason": Q(reason=wanted["reason"]),
-            "person": Q(sheet__author__username=person) | Q(reviewer__username=person) | Q(assignee__username=person),
+            "person": Q(author=person) | Q(reviewer=person) | Q(assignee=person),
             "gate": Q(pk__in=GateFailure.objects.filter(gate=wanted["gate"]).values("data_point")),
             "state": Q() if any_state else in_state(wanted["state"]),
         }
@@ -107,6 +120,6 @@ def as_csv(points: QuerySet[DataPoint], codebook: Codebook) -> Iterator[str]:
         figure, leaf = point.sheet.figure, codebook.leaf_by_key.get(point.leaf)
         winner, *rivals = point.candidates or [""]
         place = [str(point.pk), figure.paper.key, figure.paper.title, figure.number]
-        label = [codebook.axis_by_key[leaf.axis].name, leaf.name] if leaf else ["", point.leaf]
+        label = [codebook.axis_by_key[leaf.axis].name, leaf.name] if leaf else ["", codebook.name_of(point.leaf)]
         verdict = [point.reason, winner, "; ".join(rivals), point.claim, str(point.reviewer or ""), point.review_note]
         yield csv_line([*place, shown_state(point), point.sheet.made_by, *label, *verdict])

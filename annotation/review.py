@@ -32,6 +32,8 @@ OUTCOMES = {
     Verdict.RETURN: DataPoint.State.RETURNED,
     Verdict.REJECT: DataPoint.State.REJECTED,
 }
+HIDDEN = Q(standing__in=["", Sheet.Standing.WAITING])
+"""Data points that only their author sees."""
 
 
 class Mend(msgspec.Struct):
@@ -40,6 +42,7 @@ class Mend(msgspec.Struct):
     winner: str
     rivals: list[str]
     leaf: str
+    """Or a reason code, which needs no winner or rivals."""
     criterion: str
 
 
@@ -57,7 +60,7 @@ class Decision(msgspec.Struct):
 
 def final_points(project: Project) -> QuerySet[DataPoint]:
     """Those that can be reviewed and released: not held for, or replaced by, an adjudication."""
-    return project.data_points.filter(sheet__standing=Sheet.Standing.FINAL)
+    return project.data_points.filter(standing=Sheet.Standing.FINAL)
 
 
 def validated_points(project: Project) -> QuerySet[DataPoint]:
@@ -67,8 +70,7 @@ def validated_points(project: Project) -> QuerySet[DataPoint]:
 def visible_points(access: Access) -> QuerySet[DataPoint]:
     """Reviewers annotate too, so they see no unfinished sheet, nor one that waits for a second opinion."""
     access.require(Role.REVIEWER)
-    is_open = Q(sheet__submitted_at__isnull=False) & ~Q(sheet__standing=Sheet.Standing.WAITING)
-    return access.project.data_points.filter(is_open | Q(sheet__author=access.user))
+    return access.project.data_points.filter(~HIDDEN | Q(author=access.user))
 
 
 def own_sheets(access: Access) -> QuerySet[Sheet]:
@@ -165,24 +167,27 @@ def _mend(access: Access, sheet: Sheet, row: DataPoint, mend: Mend) -> bool:
     """Returns whether it changed anything. It makes a revision of the annotator's sheet, like any edit."""
     content = sheet.parsed
     index, before = next((index, point) for index, point in enumerate(content.points) if point.key == row.key)
-    if not {mend.winner, *mend.rivals} <= {method.key for method in content.methods}:
-        raise RefusedError("The winner and rivals must be methods of this figure.")
-    rivals = [rival for rival in dict.fromkeys(mend.rivals) if rival != mend.winner]
-    after = msgspec.structs.replace(
-        before,
-        winner=mend.winner,
-        rivals=before.rivals if set(rivals) == set(before.rivals) else rivals,
-        leaf=mend.leaf,
-        reason=None,
-        criterion=mend.criterion,
-    )
+    if mend.leaf in current_version(access.project).codebook.reason_by_key:
+        after = msgspec.structs.replace(before, winner=None, rivals=[], leaf=None, reason=mend.leaf)
+    elif {mend.winner, *mend.rivals} <= {method.key for method in content.methods}:
+        rivals = [rival for rival in dict.fromkeys(mend.rivals) if rival != mend.winner]
+        after = msgspec.structs.replace(
+            before,
+            winner=mend.winner,
+            rivals=before.rivals if set(rivals) == set(before.rivals) else rivals,
+            leaf=mend.leaf,
+            reason=None,
+            criterion=mend.criterion,
+        )
+    else:
+        raise RefusedError("Choose the winner and rivals among the methods of this figure.")
     if after == before:
         return False
     content.points[index] = after
     store_revision(access, sheet, content, f"mend-{sheet.revision}")
     sheet.save(update_fields=["revision", "content"])
     row.refresh_from_db()
-    mark_submitted(sheet, [row])
+    mark_submitted(sheet, content, [row])
     changed = [name for name in Mend.__struct_fields__ if getattr(before, name) != getattr(after, name)]
     access.log("data_point.mended", data_point=row.pk, revision=sheet.revision, changed=changed)
     return True

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from accounts.access import Access
-from annotation.content import Content
+from annotation.content import Content, carried_over
 from annotation.evidence import Evidence, evidence_of
 from annotation.gates.duplicates import twin_key
 from annotation.models import DataPoint, GateFailure, Revision, Sheet
@@ -18,13 +18,15 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
 
     A point whose evidence changed is a draft again, whatever its review said.
     """
+    version = current_version(access.project)
+    content = carried_over(content, version.codebook)  # An editor may have been open since an earlier version.
     sheet.revision += 1
     sheet.content = msgspec.to_builtins(content)
     Revision.objects.create(sheet=sheet, number=sheet.revision, content=sheet.content, save_id=save_id)
     rows = {row.key: row for row in sheet.data_points.all()}
     changed = []
     for key, evidence in evidence_of(content).items():
-        row = rows.pop(key, None) or DataPoint(project=access.project, sheet=sheet, key=key)
+        row = rows.pop(key, None) or _new_row(sheet, key)
         if row.fingerprint == evidence.fingerprint:
             continue
         if row.state == DataPoint.State.VALIDATED:
@@ -34,7 +36,6 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
         _describe(row, evidence)
         changed.append(row)
     if changed:
-        version = current_version(access.project)
         for row in changed:
             row.codebook_version = version
             row.save()
@@ -46,14 +47,24 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
     return bool(changed)
 
 
-def mark_submitted(sheet: Sheet, rows: Iterable[DataPoint]) -> None:
-    content = sheet.parsed
+def mark_submitted(sheet: Sheet, content: Content, rows: Iterable[DataPoint]) -> None:
     image, evidence_by_key = image_for_crops(sheet.figure, content.crops), evidence_of(content)
     for row in rows:
         winner = evidence_by_key[row.key].winner
         row.state = DataPoint.State.SUBMITTED
         row.sketch = look_at(image, sheet.figure.bounds, winner).sketch.hex() if winner else ""
         row.save(update_fields=["state", "sketch"])
+
+
+def _new_row(sheet: Sheet, key: str) -> DataPoint:
+    return DataPoint(
+        project_id=sheet.project_id,
+        sheet=sheet,
+        key=key,
+        paper_id=sheet.figure.paper_id,
+        author_id=sheet.author_id,
+        standing=sheet.standing if sheet.submitted_at else "",
+    )
 
 
 def _describe(row: DataPoint, evidence: Evidence) -> None:

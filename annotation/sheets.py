@@ -11,7 +11,7 @@ from accounts.access import Access
 from accounts.errors import ConflictError, RefusedError
 from annotation.agreement.cases import lock_figure, settle
 from annotation.checks import findings_of
-from annotation.content import Content, Example, Method, Origin, Panel
+from annotation.content import Content, Example, Method, Origin, Panel, example_sizes
 from annotation.integrity import faults_in
 from annotation.models import DataPoint, Revision, Sheet
 from annotation.revisions import mark_submitted, store_revision
@@ -91,17 +91,20 @@ def submit_sheet(access: Access, sheet: Sheet, revision: int) -> None:
     if revision != sheet.revision:
         raise ConflictError("This sheet was changed somewhere else since you opened it.")
     sheet.refresh_from_db(fields=["content"])
-    if not sheet.parsed.points:
+    content = sheet.parsed
+    if not content.points:
         raise RefusedError("There is no data point to submit. Link a claim to an example, or skip this figure.")
     waiting = sheet.data_points.filter(state__in=[DataPoint.State.DRAFT, DataPoint.State.RETURNED])
     keys = set(waiting.values_list("key", flat=True))
-    if blocker := next((finding for finding in findings_of(sheet) if finding.blocks and finding.point in keys), None):
+    findings = findings_of(sheet, content)
+    if blocker := next((finding for finding in findings if finding.blocks and finding.point in keys), None):
         raise RefusedError(blocker.message)
-    mark_submitted(sheet, waiting)
+    mark_submitted(sheet, content, waiting)
     sheet.state, sheet.lease_ends_at = Sheet.State.SUBMITTED, None
     sheet.submitted_at, sheet.submitted_revision = timezone.now(), revision
     sheet.holds_figure |= not sheet.figure.sheets.filter(kind=sheet.kind, holds_figure=True).exists()
-    sheet.panels_kept = sum(panel.origin in {Origin.PROPOSED, Origin.CONFIRMED} for panel in sheet.parsed.panels)
+    sheet.panels_kept = sum(panel.origin in {Origin.PROPOSED, Origin.CONFIRMED} for panel in content.panels)
+    sheet.example_sizes = example_sizes(content)
     _count_time(sheet)
     sheet.save()
     access.log("sheet.submitted", sheet=sheet.pk, revision=revision)
@@ -110,7 +113,8 @@ def submit_sheet(access: Access, sheet: Sheet, revision: int) -> None:
 
 def lock(sheet: Sheet) -> None:
     """Orders all changes to one sheet, and refreshes its state. On SQLite the transaction is already exclusive."""
-    fields = ["revision", "state", "standing", "lease_ends_at", "holds_figure", "active_at", "seconds_worked"]
+    fields = ["revision", "state", "standing", "submitted_at"]
+    fields += ["lease_ends_at", "holds_figure", "active_at", "seconds_worked"]
     sheet.refresh_from_db(fields=fields, from_queryset=Sheet.objects.select_for_update())
 
 

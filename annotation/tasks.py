@@ -10,7 +10,7 @@ from taxonomy.versions import current_version
 def run_gates(attempt: Attempt) -> None:
     project = attempt.access.project
     points = project.data_points.filter(state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED])
-    points = points.exclude(sheet__standing=Sheet.Standing.SUPERSEDED)
+    points = points.exclude(standing=Sheet.Standing.SUPERSEDED)
     checked, failures = 0, []
     for row, _, findings in check_points(points, current_version(project).codebook, attempt.progress, thorough=True):
         checked += 1

@@ -118,12 +118,16 @@ class Figure(models.Model):
     proposals = models.JSONField(default=dict)
     inscriptions = models.JSONField(default=dict, help_text="By image file; read when work on the figure starts.")
     score = models.FloatField(help_text="How likely it is a comparison. Orders the annotators' queue.")
+    boost = models.PositiveSmallIntegerField(default=0, help_text="Goes before `score` in the queue.")
+    boosted_for = models.CharField(max_length=64, blank=True, help_text="The thin leaf that it is likely to fill.")
     triage = models.CharField(max_length=10, choices=Triage)
     triaged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     pinned = models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")
 
     class Meta:
-        indexes = [models.Index("project", "triage", models.F("score").desc(), "id", name="figure_queue")]
+        indexes = [
+            models.Index(fields=["project", "triage", "-boost", "-score", "id", "paper"], name="figure_queue"),
+        ]
 
     def __str__(self) -> str:
         return f"Figure {self.number}" if self.document_id else self.number

@@ -11,3 +11,9 @@ def current_version(project: Project) -> CodebookVersion:
         return version
     content = msgspec.json.encode(starter_codebook()).decode()
     return CodebookVersion.objects.get_or_create(project=project, number=1, defaults={"content": content})[0]
+
+
+def version_numbered(project: Project, number: int | None) -> CodebookVersion | None:
+    """With no number, the current one."""
+    current = current_version(project)
+    return current if number in {None, current.number} else project.codebook_versions.filter(number=number).first()

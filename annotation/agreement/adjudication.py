@@ -15,7 +15,7 @@ from accounts.models import Role
 from annotation.agreement.cases import lock_figure, settle, submitted_sheets
 from annotation.blind.question import seeded_rank
 from annotation.checks import findings_of
-from annotation.content import Content, Crops
+from annotation.content import Content, Crops, example_sizes
 from annotation.models import Case, Revision, Sheet
 from annotation.review import may_judge
 from annotation.revisions import mark_submitted, store_revision
@@ -57,13 +57,14 @@ def adjudicate(access: Access, case: Case, choices: Sequence[Choice], version: s
         content=msgspec.to_builtins(Content()),
         submitted_at=timezone.now(),
         submitted_revision=1,
+        example_sizes=example_sizes(content),
     )
     Revision.objects.create(sheet=sheet, number=0, content=sheet.content, save_id="empty")
     store_revision(access, sheet, content, "adjudication")
     sheet.save()
     if blocker := next((finding for finding in findings_of(sheet) if finding.blocks), None):
         raise RefusedError(f"A gate blocks one of the chosen records. {blocker.message}")
-    mark_submitted(sheet, sheet.data_points.all())
+    mark_submitted(sheet, content, sheet.data_points.all())
     case.state, case.adjudicator = Case.State.ADJUDICATED, access.user
     case.save(update_fields=["state", "adjudicator"])
     settle(figure)

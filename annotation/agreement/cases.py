@@ -57,6 +57,7 @@ def settle(figure: Figure) -> None:
     for sheet, standing in zip(sheets, standings, strict=False):
         if sheet.standing != standing:
             Sheet.objects.filter(pk=sheet.pk).update(standing=standing)
+        sheet.data_points.exclude(standing=standing).update(standing=standing)
 
 
 def _state_of(case: Case, sheets: list[Sheet]) -> Case.State | None:

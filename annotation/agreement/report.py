@@ -26,8 +26,11 @@ class Report:
 
 
 def report_on(comparisons: Sequence[Comparison], codebook: Codebook) -> Report:
-    leaf_names = {leaf.key: leaf.name for leaf in codebook.leaves}
-    axes = {leaf.key: leaf.axis for leaf in codebook.leaves}
+    # Comparisons are stored as they were first made, so they may name leaves that have gone since.
+    present = {key: key for key in (*codebook.leaf_by_key, *codebook.former_by_key)} | codebook.merged_into
+    leaf_names = {key: codebook.name_of(now) for key, now in present.items()}
+    heirs = {key: next(iter(former.successors), key) for key, former in codebook.former_by_key.items()}
+    axes = {key: leaf.axis if (leaf := codebook.leaf_by_key.get(heirs.get(key, key))) else key for key in present}
 
     def units(names: dict[str, str]) -> list[list[Unit]]:
         labels = ([pair.labels for pair in comparison.pairs if pair.is_matched] for comparison in comparisons)
@@ -37,7 +40,7 @@ def report_on(comparisons: Sequence[Comparison], codebook: Codebook) -> Report:
 
     winners = [[pair.same_winner for pair in each.pairs if pair.same_winner is not None] for each in comparisons]
     cells = Counter(unit for figure in units(leaf_names) for unit in figure)
-    used = [name for name in (*leaf_names.values(), OUT_OF_SCOPE) if any(name in unit for unit in cells)]
+    used = [name for name in dict.fromkeys((*leaf_names.values(), OUT_OF_SCOPE)) if any(name in unit for unit in cells)]
     return Report(
         figures=len(comparisons),
         panel_overlap=mean_of([(each.overlap, each.panels) for each in comparisons]),

@@ -17,6 +17,9 @@ def has_leaf_or_reason(evidence: Evidence, setting: Setting) -> str | None:
     point, codebook = evidence.point, setting.codebook
     if point.leaf in codebook.leaf_by_key or point.reason in codebook.reason_by_key:
         return None
+    if former := codebook.former_by_key.get(point.leaf or point.reason or ""):
+        advice = "Choose the one that fits." if former.successors else "Choose another leaf or reason code."
+        return f"{former.name} has been {codebook.fate_of(former)}. {advice}"
     if unknown := point.leaf or point.reason:
         return f"“{unknown}” is not in the current codebook. Choose another leaf or reason code."
     return "Choose a leaf, or a reason code if the claim is out of scope."

@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(max_length=64)),
                 ('state', models.CharField(choices=[('draft', 'Draft'), ('submitted', 'Submitted'), ('validated', 'Validated'), ('returned', 'Returned'), ('rejected', 'Rejected')], default='draft', max_length=10)),
                 ('fingerprint', models.CharField(help_text='Of its evidence. A review holds for one fingerprint.', max_length=32)),
+                ('standing', models.CharField(blank=True, choices=[('final', 'Final'), ('waiting', 'Waiting for a second annotator'), ('disputed', 'Waiting for adjudication'), ('superseded', 'Superseded')], help_text='Empty until its sheet is first submitted.', max_length=10)),
                 ('leaf', models.CharField(blank=True, max_length=64)),
                 ('reason', models.CharField(blank=True, max_length=64)),
                 ('claim', models.TextField(blank=True)),
@@ -49,7 +50,9 @@ class Migration(migrations.Migration):
                 ('passed_first_time', models.BooleanField(help_text='Whether its first verdict approved it unmended.', null=True)),
                 ('blind_answer_right', models.BooleanField(help_text='Whether the first reviewer to try picked the winner.', null=True)),
                 ('assignee', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('codebook_version', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy.codebookversion')),
+                ('paper', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='papers.paper')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='data_points', to='accounts.project')),
                 ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
@@ -85,6 +88,7 @@ class Migration(migrations.Migration):
                 ('submitted_revision', models.PositiveIntegerField(null=True)),
                 ('panels_proposed', models.PositiveSmallIntegerField(default=0)),
                 ('panels_kept', models.PositiveSmallIntegerField(default=0, help_text='Of those proposed, as last submitted.')),
+                ('example_sizes', models.TextField(blank=True, help_text='The panels in each example when submitted, between spaces.')),
                 ('author', models.ForeignKey(help_text='None if generated or adjudicated.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='sheets', to=settings.AUTH_USER_MODEL)),
                 ('figure', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='sheets', to='papers.figure')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sheets', to='accounts.project')),
@@ -150,7 +154,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='datapoint',
-            index=models.Index(fields=['project', 'leaf'], name='annotation__project_ba4401_idx'),
+            index=models.Index(fields=['project', 'standing', 'state', 'leaf', 'reason', 'paper', 'reviewed_at'], name='annotation__project_0bf8b3_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='datapoint',
+            index=models.Index(fields=['project', 'leaf', 'standing', 'state', 'author'], name='annotation__project_cef319_idx'),
         ),
         migrations.AddIndex(
             model_name='datapoint',

@@ -95,7 +95,7 @@ def _row(
     options = [
         {
             "evidence": (evidence := side.get(key or "")),
-            "label": codebook.entry_by_key.get(label or ""),
+            "label": codebook.entry_by_key.get(label or "") or codebook.former_by_key.get(label or ""),
             "runner_up": codebook.leaf_by_key.get(evidence.point.runner_up or "") if evidence else None,
         }
         for side, key, label in zip(sides, pair.keys, pair.labels, strict=False)

@@ -18,7 +18,7 @@ from annotation import review
 from annotation.gate_runs import RUN_GATES, request_gate_run
 from annotation.gates import GATES
 from annotation.models import Case, DataPoint, GateFailure
-from annotation.records import STATES, Filters, as_csv, in_state, shown_state, with_details
+from annotation.records import STATES, Filters, as_csv, count_by_state, in_state, shown_state, with_details
 from papers.text import count_of
 from taxonomy.versions import current_version
 
@@ -29,9 +29,7 @@ FAILURES_SHOWN_PER_GATE = 10
 def records(request: HttpRequest, access: Access) -> HttpResponse:
     codebook = current_version(access.project).codebook
     filters = Filters(request.GET, access, codebook)
-    counts = filters.points(any_state=True).aggregate(
-        **{state: Count("pk", filter=in_state(state)) for state in STATES}
-    )
+    counts = count_by_state(filters.points(any_state=True))
     page = Paginator(filters.points().values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
     points = with_details(DataPoint.objects.filter(pk__in=list(page))).order_by("pk")
     first = review.next_to_review(access)
@@ -41,9 +39,7 @@ def records(request: HttpRequest, access: Access) -> HttpResponse:
         "tabs": [(state, name, counts[state]) for state, name in STATES.items()],
         "total": sum(counts.values()),
         "page": page,
-        "rows": [
-            (point, shown_state(point), codebook.entry_by_key.get(point.leaf or point.reason)) for point in points
-        ],
+        "rows": [(point, shown_state(point), codebook.name_of(point.leaf or point.reason)) for point in points],
         "first": first,
         "others_must_review": not first and access.project.data_points.filter(in_state("submitted")).exists(),
         "disputed": access.project.cases.filter(state=Case.State.DISPUTED).count(),

@@ -1,5 +1,6 @@
 """The page on which one data point is reviewed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -27,19 +28,29 @@ MAX_NOTE_LENGTH = 2000
 
 
 class MendForm(forms.Form):
-    winner = forms.ChoiceField()
+    winner = forms.ChoiceField(required=False)
     rivals = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
-    leaf = forms.ChoiceField()
+    leaf = forms.ChoiceField(label="Leaf or reason code")
     criterion = forms.CharField(required=False, max_length=300)
 
     def __init__(self, data: QueryDict | None, point: Point, content: Content, codebook: Codebook) -> None:
-        super().__init__(data, initial={name: getattr(point, name) for name in self.base_fields})
+        label = point.leaf or point.reason or ""
+        super().__init__(data, initial={name: getattr(point, name) for name in self.base_fields} | {"leaf": label})
         present = {panel.method for panel in content.panels if panel.example == point.example}
         outputs = [(m.key, m.name) for m in content.methods if m.key in present and m.role not in CONTEXT_ROLES]
-        choices: dict[str, Any] = {"winner": outputs, "rivals": outputs, "leaf": codebook.leaf_choices}
+        labels: list[Any] = [*codebook.leaf_choices, ("No question", _choices(codebook, codebook.reason_by_key))]
+        if former := codebook.former_by_key.get(label):
+            parts = [(f"In place of {former.name}", _choices(codebook, former.successors))] if former.successors else []
+            labels = [("", "Choose…"), *parts, *labels]
+        winners = outputs if point.winner else [("", "None"), *outputs]
+        choices: dict[str, Any] = {"winner": winners, "rivals": outputs, "leaf": labels}
         for name, field in self.fields.items():
             if isinstance(field, forms.ChoiceField):
                 field.choices = choices[name]
+
+
+def _choices(codebook: Codebook, keys: Iterable[str]) -> list[tuple[str, str]]:
+    return [(key, codebook.name_of(key)) for key in keys]
 
 
 @project_view(Role.REVIEWER)
@@ -78,6 +89,7 @@ def review_point(request: HttpRequest, access: Access, point_id: int) -> HttpRes
         "leaf": leaf,
         "axis": leaf and codebook.axis_by_key[leaf.axis],
         "reason": codebook.reason_by_key.get(point.reason),
+        "former": codebook.former_by_key.get(point.leaf or point.reason),
         "findings": [(f, request.POST.get(f"waive-{f.gate}", point.waivers.get(f.gate, ""))) for f in findings],
         "blocked": any(finding.blocks for finding in findings),
         "reading": not sheet.is_generated and read_text(access, figure),

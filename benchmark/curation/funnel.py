@@ -86,7 +86,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
     points = project.data_points.filter(sheet__submitted_at__isnull=False)
     states = points.aggregate(**{state: Count("pk", filter=in_state(state)) for state in STATES})
     rejections = points.filter(in_state(DataPoint.State.REJECTED)).values_list("review_note", flat=True)
-    names = {reason.key: reason.name for reason in current_version(project).codebook.reasons}
+    names = {reason.key: reason.name for reason in current_version(project).codebook.reason_by_key.values()}
     out_of_scope = validated_points(project).exclude(reason="").values_list("reason").annotate(Count("pk"))
     reasons = [
         Drop(f"out of scope: {names.get(key, key).lower()}", count) for key, count in out_of_scope.order_by("reason")

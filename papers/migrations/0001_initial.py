@@ -59,6 +59,8 @@ class Migration(migrations.Migration):
                 ('proposals', models.JSONField(default=dict)),
                 ('inscriptions', models.JSONField(default=dict, help_text='By image file; read when work on the figure starts.')),
                 ('score', models.FloatField(help_text="How likely it is a comparison. Orders the annotators' queue.")),
+                ('boost', models.PositiveSmallIntegerField(default=0, help_text='Goes before `score` in the queue.')),
+                ('boosted_for', models.CharField(blank=True, help_text='The thin leaf that it is likely to fill.', max_length=64)),
                 ('triage', models.CharField(choices=[('comparison', 'Comparison'), ('other', 'Not a comparison')], max_length=10)),
                 ('pinned', models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")),
                 ('document', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='figures', to='papers.document')),
@@ -117,7 +119,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='figure',
-            index=models.Index(models.F('project'), models.F('triage'), models.OrderBy(models.F('score'), descending=True), models.F('id'), name='figure_queue'),
+            index=models.Index(fields=['project', 'triage', '-boost', '-score', 'id', 'paper'], name='figure_queue'),
         ),
         migrations.AddConstraint(
             model_name='document',

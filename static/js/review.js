@@ -66,4 +66,4 @@ blindFirst.addEventListener("change", () => {
   blindFirst.blur();
 });
 if (!blindFirst.checked) reveal("");
-if (form.querySelector("[data-was-tried]")) choose("mend");
+if (form.querySelector("[data-starts-open]")) choose("mend");

@@ -17,7 +17,7 @@ def test_axes_hold_the_published_numbers_of_leaves_in_order():
     ]
     assert list(CODEBOOK.axis_by_key) == list(dict.fromkeys(leaf.axis for leaf in CODEBOOK.leaves))
     assert len(CODEBOOK.leaf_by_key) == 51
-    assert len(CODEBOOK.reason_by_key) == 9
+    assert len(CODEBOOK.reasons) == 9
 
 
 def test_keys_are_the_names_in_snake_case():

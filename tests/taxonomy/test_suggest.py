@@ -46,11 +46,11 @@ def test_a_claim_about_everything_gets_eight_leaves():
 
 def test_another_codebook_is_ranked_by_its_own_names_cues_and_neighbours():
     leaves = (
-        Leaf("stain", "slide", "Staining", "", ""),
-        Leaf("nuclei", "slide", "Nuclei", "", "", neighbours={"membrane": ""}, cues=("mitotic figure",)),
-        Leaf("membrane", "slide", "Membrane", "", ""),
+        Leaf("stain", "Staining", axis="slide"),
+        Leaf("nuclei", "Nuclei", axis="slide", neighbours={"membrane": ""}, cues=("mitotic figure",)),
+        Leaf("membrane", "Membrane", axis="slide"),
     )
-    pathology = Codebook("Pathology", "", (Axis("slide", "Slide", ""),), leaves, ())
+    pathology = Codebook("Pathology", (Axis("slide", "Slide"),), leaves)
     assert suggest_leaves("Mitotic figures are sharper.", pathology) == ["nuclei", "membrane"]
     assert suggest_leaves("Ours is evenly stained.", pathology) == ["stain"]
 
