@@ -6,7 +6,8 @@ import sys
 from visionq_site.cli import main
 
 if __name__ == "__main__":
-    if sys.argv[1:2] and sys.argv[1] in main.commands:
+    # Both have a `check`, and here people expect Django's.
+    if sys.argv[1:2] and sys.argv[1] in main.commands.keys() - {"check"}:
         main()
     else:
         main(["manage", *sys.argv[1:]])

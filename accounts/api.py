@@ -1,23 +1,54 @@
-"""What every API endpoint shares: who is calling, how JSON is written, and the one shape of an error."""
+"""What every API endpoint shares: who is calling, how often they may, and the one shape of an error."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from django.conf import settings
+from django.core.cache import caches
+from django.http import Http404
 from django.shortcuts import get_object_or_404
-from rest_framework import authentication, renderers, status
+from rest_framework import authentication, exceptions, renderers, status, throttling
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import Access, access_to, user_of
 from accounts.errors import ConflictError, RefusedError
-from accounts.models import Project, Role
+from accounts.models import Project, Role, User
+from accounts.tokens import owner_of
+
+NOT_FOUND = "There is nothing at this address, or you may not see it."
 
 
-class SessionAuthentication(authentication.SessionAuthentication):
-    def authenticate_header(self, request: Request) -> str:
-        """With a challenge an expired login is a 401, which a client can tell from a missing right."""
-        return "Session"
+class Problem(msgspec.Struct):
+    code: str
+    message: str
+
+
+class Error(msgspec.Struct):
+    """Every failure has this shape. The code is for programs, and the message for people."""
+
+    error: Problem
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    """It comes first and has a challenge, so an expired login too is a 401, which differs from a missing right."""
+
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        if (user := owner_of(key)) is None:
+            raise exceptions.AuthenticationFailed("This token is unknown or revoked. Make a new one at /tokens/.")
+        return user, None
+
+
+class RateLimit(throttling.UserRateThrottle):
+    """Counted in each web process's memory, so that it costs nothing and needs no other service."""
+
+    cache = caches["process"]
+
+    def get_rate(self) -> str:
+        return f"{settings.API_REQUESTS_A_MINUTE}/minute"
 
 
 class JSONRenderer(renderers.BaseRenderer):
@@ -41,21 +72,26 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     # DRF's views module loads this one through the settings.
     from rest_framework.views import exception_handler
 
-    if isinstance(error, ConflictError):
-        return Response(_body("conflict", str(error)), status.HTTP_409_CONFLICT)
-    if isinstance(error, RefusedError):
-        return Response(_body("refused", str(error)), status.HTTP_400_BAD_REQUEST)
-    if isinstance(error, msgspec.DecodeError):
-        return Response(_body("invalid", str(error)), status.HTTP_400_BAD_REQUEST)
+    match error:
+        case ConflictError():
+            return _failure(status.HTTP_409_CONFLICT, "conflict", str(error))
+        case RefusedError():
+            return _failure(status.HTTP_400_BAD_REQUEST, "refused", str(error))
+        case msgspec.DecodeError() | UnicodeError():
+            return _failure(status.HTTP_400_BAD_REQUEST, "invalid", str(error))
+        case RecursionError():
+            return _failure(status.HTTP_400_BAD_REQUEST, "invalid", "The JSON is nested too deeply.")
+        case Http404():  # One message, so that what is hidden cannot be told from what is missing.
+            return _failure(status.HTTP_404_NOT_FOUND, "not_found", NOT_FOUND)
     response = exception_handler(error, context)
     if response is not None:
         detail = response.data.get("detail") if isinstance(response.data, dict) else None
-        response.data = _body(getattr(detail, "code", "invalid"), str(detail or response.data))
+        response.data = Error(Problem(getattr(detail, "code", "invalid"), str(detail or response.data)))
     return response
 
 
-def _body(code: str, message: str) -> dict[str, dict[str, str]]:
-    return {"error": {"code": code, "message": message}}
+def _failure(status_code: int, code: str, message: str) -> Response:
+    return Response(Error(Problem(code, message)), status_code)
 
 
 def _plain_text(value: object) -> str:

@@ -1,5 +1,5 @@
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.http import QueryDict
 
 from accounts.models import Project, Role, User
@@ -16,6 +16,18 @@ class NewAccountForm(UserCreationForm[User]):
         self.fields["password1"].help_text = "At least 8 characters."
         self.fields["password2"].label = "Password again"
         self.fields["password2"].help_text = ""
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(user, data)
+        self.fields["new_password1"].help_text = "At least 8 characters."
+        self.fields["new_password2"].label = "New password again"
+        self.fields["new_password2"].help_text = ""
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=60, label="What it is for", help_text="Such as “upload script on the cluster”.")
 
 
 class ProjectForm(forms.ModelForm[Project]):

@@ -1,6 +1,5 @@
 """The only two ways to get an account: the first-start link and an invitation."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -11,6 +10,7 @@ from django.utils.crypto import salted_hmac
 from accounts.access import Access
 from accounts.errors import RefusedError
 from accounts.models import Invitation, Membership, Role, User
+from accounts.tokens import hash_of
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -38,7 +38,7 @@ def invite(access: Access, role: Role) -> str:
     Invitation.objects.create(
         project=access.project,
         role=role,
-        token_hash=_hash(token),
+        token_hash=hash_of(token),
         created_by=access.user,
         expires_at=timezone.now() + INVITATION_LIFE,
     )
@@ -47,7 +47,7 @@ def invite(access: Access, role: Role) -> str:
 
 
 def open_invitation(token: str) -> Invitation | None:
-    return Invitation.objects.filter(token_hash=_hash(token), expires_at__gt=timezone.now()).first()
+    return Invitation.objects.filter(token_hash=hash_of(token), expires_at__gt=timezone.now()).first()
 
 
 @transaction.atomic
@@ -64,7 +64,3 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     membership.role = max(membership.role, invitation.role)
     membership.save()
     Access(user, invitation.project, Role(membership.role)).log("member.joined", role=membership.get_role_display())
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

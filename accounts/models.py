@@ -15,6 +15,19 @@ class User(AbstractUser):
         ]
 
 
+class ApiToken(models.Model):
+    """Lets a script act as its owner. It is deleted when revoked."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=60)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Role(models.IntegerChoices):
     """Each role may do all that the ones before it may."""
 

@@ -37,6 +37,8 @@ def change_role(access: Access, membership: Membership, role: Role | None) -> No
     admins = list(access.project.memberships.select_for_update().filter(role=Role.ADMIN))
     if admins == [membership] and role != Role.ADMIN:
         raise RefusedError(f"{membership.user} is the only admin. Make someone else an admin first.")
+    if role != Role.ADMIN:  # Or they could let themselves in again.
+        access.project.invitations.filter(created_by=membership.user).delete()
     if role is None:
         membership.delete()
     else:

@@ -14,6 +14,7 @@ from accounts.errors import RefusedError
 from accounts.models import Role
 from jobs.control import Task
 from jobs.models import Job, JobQuerySet
+from jobs.outages import DISK_FULL, is_database_away, is_disk_full
 
 logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_REPORTS = 0.3
@@ -63,7 +64,7 @@ class Attempt:
             self._update(state=Job.State.QUEUED, message=message)
 
     def fail(self, cause: str) -> None:
-        self._row().update(state=Job.State.FAILED, message=cause, finished_at=Now())
+        self._row().update(state=Job.State.FAILED, message=cause.replace("\0", ""), finished_at=Now())
 
     def _update(self, **changes: Any) -> None:
         if not self._row().update(**{"heartbeat_at": Now(), **self._progress, **changes}):
@@ -97,13 +98,27 @@ def claim_next(queue: str, worker: str) -> Attempt | None:
 
 
 def run(attempt: Attempt) -> None:
-    job = attempt.job
+    """Raises only if the database is away. The job then falls silent, and the sweep queues it again."""
+    job, started = attempt.job, time.monotonic()
+    logger.info("Job %s (%s) started, attempt %s", job.pk, job.task, job.attempt)
     try:
         _handlers[job.task](attempt, **job.arguments)
     except SupersededError:
-        pass
-    except RefusedError as error:
-        attempt.fail(str(error))
+        logger.info("Job %s (%s) was cancelled or handed on", job.pk, job.task)
     except Exception as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.task)
-        attempt.fail(f"Unexpected {type(error).__name__}: {error}. The worker's log has the details.")
+        if is_database_away(error):
+            raise
+        attempt.fail(_cause_of(error, job))
+    else:
+        logger.info("Job %s (%s) ended after %.1f s", job.pk, job.task, time.monotonic() - started)
+
+
+def _cause_of(error: Exception, job: Job) -> str:
+    if is_disk_full(error):
+        logger.error("Job %s (%s) failed: the disk is full", job.pk, job.task)
+        return DISK_FULL
+    if isinstance(error, RefusedError):
+        logger.info("Job %s (%s) failed: %r", job.pk, job.task, str(error))
+        return str(error)
+    logger.error("Job %s (%s) failed", job.pk, job.task, exc_info=error)
+    return f"Unexpected {type(error).__name__}: {error}. The worker's log has the details."

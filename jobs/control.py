@@ -53,6 +53,8 @@ def cancel(access: Access, job: Job) -> None:
     _require_control(access, job)
     if not Job.objects.filter(pk=job.pk).unfinished().update(state=Job.State.CANCELLED, message="", finished_at=Now()):
         raise RefusedError(f"“{job}” had already ended.")
+    for queue in set(Job.objects.ready().filter(after=job).values_list("queue", flat=True)):
+        transaction.on_commit(partial(wake, queue))
 
 
 def retry(access: Access, job: Job) -> None:

@@ -1,10 +1,14 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts.models import Project, User
+
+WORKER_START = timedelta(seconds=15)
 
 
 class Queue(models.TextChoices):
@@ -15,6 +19,27 @@ class Queue(models.TextChoices):
     TRAINING = "training"
 
 
+class WorkerQuerySet(models.QuerySet["WorkerProcess"]):
+    def live(self) -> "WorkerQuerySet":
+        return self.filter(seen_at__gte=Now() - timedelta(seconds=settings.JOB_STALE_SECONDS))
+
+
+class WorkerProcess(models.Model):
+    """A worker's sign of life, for people to look at. Jobs do not depend on it."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    queue = models.CharField(max_length=20, choices=Queue)
+    slots = models.PositiveSmallIntegerField()
+    started_at = models.DateTimeField(auto_now_add=True)
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        host, process, _ = self.name.rsplit(":", 2)
+        return f"{host}, process {process}"
+
+
 class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> "JobQuerySet":
         return self.filter(state__in=Job.UNFINISHED)
@@ -22,6 +47,11 @@ class JobQuerySet(models.QuerySet["Job"]):
     def ready(self) -> "JobQuerySet":
         earlier = Job.after.through.objects.filter(from_job=OuterRef("pk"), to_job__state__in=Job.UNFINISHED)
         return self.filter(~Exists(earlier), state=Job.State.QUEUED).order_by("-urgent", "pk")
+
+    def stranded(self) -> "JobQuerySet":
+        """Those that no worker is there to take. A new job is given time for one to start."""
+        waiting = self.filter(state=Job.State.QUEUED, created_at__lt=Now() - WORKER_START)
+        return waiting.exclude(queue__in=WorkerProcess.objects.live().values("queue"))
 
 
 class Job(models.Model):
@@ -74,6 +104,10 @@ class Job(models.Model):
     @property
     def is_stopped(self) -> bool:
         return self.state in self.STOPPED
+
+    @property
+    def is_stranded(self) -> bool:
+        return self.state == self.State.QUEUED and Job.objects.filter(pk=self.pk).stranded().exists()
 
     @property
     def percent(self) -> int:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import F
 from django.db.models.functions import Now
 
-from jobs.models import Job
+from jobs.models import Job, WorkerProcess
 
 MAX_CRASHES = 3
 
@@ -28,3 +28,4 @@ def sweep() -> None:
 def hand_back(worker: str) -> None:
     """A worker that is asked to stop returns its jobs, so that they resume without waiting to go stale."""
     Job.objects.filter(state=Job.State.RUNNING, worker=worker).update(state=Job.State.QUEUED, message="")
+    WorkerProcess.objects.filter(name=worker).delete()

@@ -4,10 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from accounts.access import Access, project_view
+from accounts.access import Access, project_view, require_site_admin, user_of
 from accounts.navigation import back
 from jobs import control
 from jobs.models import Job
+from jobs.roster import staffing
 
 
 @project_view()
@@ -16,7 +17,13 @@ def jobs(request: HttpRequest, access: Access) -> HttpResponse:
     listed = access.project.jobs.select_related("created_by").order_by(running_first, "-pk")
     page = Paginator(listed, 50).get_page(request.GET.get("page"))
     rows = [(job, control.may_control(access, job)) for job in page]
-    return render(request, "jobs/list.html", {"page": page, "rows": rows})
+    stranded = access.project.jobs.stranded().order_by("queue").values_list("queue", flat=True).distinct()
+    return render(request, "jobs/list.html", {"page": page, "rows": rows, "unstaffed": stranded})
+
+
+def workers(request: HttpRequest) -> HttpResponse:
+    require_site_admin(user_of(request))
+    return render(request, "jobs/workers.html", {"queues": staffing()})
 
 
 @require_POST

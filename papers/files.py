@@ -21,7 +21,7 @@ def store(content: bytes | IO[bytes], suffix: str) -> str:
     for chunk in file.chunks():
         digest.update(chunk)
     name = f"{digest.hexdigest()[:2]}/{digest.hexdigest()}{suffix}"
-    return name if default_storage.exists(name) else default_storage.save(name, file)
+    return name if default_storage.renew(name) else default_storage.save(name, file)  # type: ignore[attr-defined]
 
 
 def store_path(path: Path) -> str:

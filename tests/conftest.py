@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.servers.basehttp import WSGIRequestHandler
 from django.db import connection
 from django.test import Client
@@ -57,8 +57,9 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture(autouse=True)
-def _no_remembered_logins():
-    cache.clear()
+def _no_remembered_attempts():
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture(scope="session")

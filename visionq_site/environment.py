@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,12 +26,30 @@ def whole_number(name: str, default: int, *, most: int) -> int:
     return int(value)
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join((default, *others))}, not {value!r}.")
+    return value
+
+
 def address(name: str, *schemes: str) -> str:
     value = text(name)
     if value and urlsplit(value).scheme not in schemes:
         # The value may hold a password, so it is not repeated.
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{scheme}://' for scheme in schemes)}.")
     return value
+
+
+def bucket_options() -> dict[str, str] | None:
+    """Keys, region and endpoint come from boto3's own AWS_ variables."""
+    if not (url := urlsplit(address("VISIONQ_S3_URL", "s3"))).scheme:
+        return None
+    if not find_spec("storages") or not find_spec("boto3"):
+        raise ImproperlyConfigured("VISIONQ_S3_URL needs the s3 extra: pip install '.[s3]'.")
+    if not text("VISIONQ_SECRET_KEY"):  # Each machine would otherwise generate its own.
+        raise ImproperlyConfigured("VISIONQ_S3_URL needs VISIONQ_SECRET_KEY, the same on every machine.")
+    return {"bucket_name": url.netloc, "location": url.path.strip("/")}
 
 
 def data_folder() -> Path:

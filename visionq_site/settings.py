@@ -8,7 +8,17 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 
-from visionq_site.environment import address, data_folder, env, stored_secret, text, whole_number
+from visionq_site.environment import (
+    address,
+    bucket_options,
+    choice,
+    data_folder,
+    env,
+    stored_secret,
+    text,
+    whole_number,
+)
+from visionq_site.request_log import hide_secret_links
 
 django_stubs_ext.monkeypatch()
 
@@ -23,6 +33,7 @@ PUBLIC_URL = address("VISIONQ_URL", "http", "https").rstrip("/") or f"http://127
 SOURCE_URL = address("VISIONQ_SOURCE_URL", "http", "https")
 CORES = whole_number("VISIONQ_CORES", min(os.cpu_count() or 1, 4), most=256)
 JOB_STALE_SECONDS = whole_number("VISIONQ_JOB_STALE_SECONDS", 30, most=3600)
+API_REQUESTS_A_MINUTE = whole_number("VISIONQ_API_REQUESTS_A_MINUTE", 3000, most=10**6)
 
 DEBUG = text("VISIONQ_DEBUG") == "1"
 SECRET_KEY = text("VISIONQ_SECRET_KEY") or stored_secret(DATA_DIR / "secret-key")
@@ -34,11 +45,16 @@ CSRF_COOKIE_NAME = "visionq_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 if SESSION_COOKIE_SECURE:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz\Z"]  # Health checks do not come through the proxy.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1  # Or everyone's failed logins would count against the proxy's address.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "script-src": [SELF],
-        "style-src": [SELF, UNSAFE_INLINE],
+        "style-src": [SELF, UNSAFE_INLINE],  # Observable Plot writes a style sheet into each chart.
         "img-src": [SELF, "data:", "blob:"],
         "object-src": [NONE],
         "base-uri": [NONE],
@@ -70,11 +86,14 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "drf_spectacular_sidecar",  # Swagger UI's files.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "visionq_site.static_files.CompressedStaticFilesMiddleware",
+    "visionq_site.request_log.RequestLogMiddleware",
     "csp.middleware.CSPMiddleware",
+    "visionq_site.refusals.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -122,19 +141,31 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if database_url := address("DATABASE_URL", "postgres", "postgresql"):
     DATABASES["default"] = env.db_url_config(database_url)
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache"}}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache"},
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
 
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_TEMP_DIR = TEMP_DIR = DATA_DIR / "tmp"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
-STORAGES = {
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 10**6
+MAX_FORM_BYTES = 200 * 10**6
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "visionq_site.storage.AtomicFileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if BUCKET := bucket_options():
+    STORAGES["default"] = {
+        "BACKEND": "visionq_site.bucket.BucketStorage",
+        "OPTIONS": {**BUCKET, "max_memory_size": 16 * 2**20},  # By default a download of any size is held in memory.
+    }
 
 CELERY_BROKER_URL = address("REDIS_URL", "redis", "rediss")
+# Kombu would otherwise have a request wait for as long as Redis is away.
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
 if not CELERY_BROKER_URL:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "visionq_site.broker:Transport"
@@ -159,13 +190,22 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+# A class behind one address logs in together; guessing is limited by account.
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "60/m/ip,5/5m/key"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.api.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.api.RateLimit"],
+    "DEFAULT_METADATA_CLASS": None,
+    "URL_FORMAT_OVERRIDE": None,
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.api.JSONRenderer"],
@@ -174,11 +214,16 @@ REST_FRAMEWORK = {
 
 USE_I18N = False
 TIME_ZONE = "UTC"
+LOG_LEVEL = choice("VISIONQ_LOG_LEVEL", "warning", "info", "error").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "filters": {"no_secrets": {"()": lambda: hide_secret_links}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_secrets"]}},
+    "root": {"handlers": ["console"], "level": "ERROR" if LOG_LEVEL == "ERROR" else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        **{name: {"level": LOG_LEVEL} for name in ("accounts", "jobs", "visionq_site")},
+    },
 }

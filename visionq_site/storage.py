@@ -1,13 +1,25 @@
-"""File storage in the data folder."""
+"""File storage in the data folder. `bucket` is its twin on S3."""
 
+import errno
 import os
+import shutil
 import uuid
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
 CHUNK_BYTES = 2**20
+RESERVED_BYTES = 50 * 10**6
+
+
+class StoredFile(NamedTuple):
+    name: str
+    size: int
+    stored_at: datetime
 
 
 class AtomicFileSystemStorage(FileSystemStorage):
@@ -16,8 +28,28 @@ class AtomicFileSystemStorage(FileSystemStorage):
     def __init__(self) -> None:
         super().__init__(allow_overwrite=True)
 
+    def renew(self, name: str) -> bool:
+        """Marks a file as just stored, which keeps the clean-up off it. False if it must be saved."""
+        try:
+            os.utime(self.path(name))
+        except (FileNotFoundError, PermissionError):
+            return False
+        return True
+
+    def listing(self) -> Iterator[StoredFile]:
+        for path in Path(self.location).glob("*/*"):
+            try:
+                facts = path.stat()
+            except FileNotFoundError:  # A draft that has just been given its name.
+                continue
+            name = path.relative_to(self.location).as_posix()
+            yield StoredFile(name, facts.st_size, datetime.fromtimestamp(facts.st_mtime, UTC))
+
     def _save(self, name: str, content: File[bytes]) -> str:
         target = Path(self.path(name))
+        # Files stop short of filling the disk, so that the database can still take people's work.
+        if shutil.disk_usage(self.location).free - content.size < RESERVED_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.location))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f"{uuid.uuid4().hex}.draft")
         try:

@@ -12,7 +12,7 @@ import benchmark.zerosense.urls
 import jobs.urls
 import papers.urls
 import taxonomy.urls
-from visionq_site import views
+from visionq_site import refusals, views
 from visionq_site.demo.views import explore
 
 project_pages = [
@@ -40,5 +40,9 @@ urlpatterns = [
     path("source/", views.source, name="source"),
     path("demo/", explore, name="start_demo"),
     *benchmark.providers.urls.site_patterns,
+    *jobs.urls.site_patterns,
     *accounts.urls.site_patterns,
 ]
+handler400 = refusals.bad_request
+handler404 = refusals.not_found
+handler500 = refusals.server_error

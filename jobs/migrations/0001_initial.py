@@ -41,4 +41,14 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(fields=['state', 'queue'], name='jobs_job_state_092962_idx')],
             },
         ),
+        migrations.CreateModel(
+            name='WorkerProcess',
+            fields=[
+                ('name', models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ('queue', models.CharField(choices=[('default', 'Default'), ('models', 'Models'), ('training', 'Training')], max_length=20)),
+                ('slots', models.PositiveSmallIntegerField()),
+                ('started_at', models.DateTimeField(auto_now_add=True)),
+                ('seen_at', models.DateTimeField()),
+            ],
+        ),
     ]

@@ -155,3 +155,13 @@ def test_the_jobs_page_shows_progress_and_causes(admin, client_of):
     page = client_of(admin).get("/p/lab/jobs/").text
     for shown in ("Read &lt;b&gt;bad&lt;/b&gt;.pdf", "The file is bad.", "Retry", 'aria-valuenow="75"', "Nearly there"):
         assert shown in page
+
+
+def test_cancelling_a_job_wakes_a_worker_for_those_that_waited(admin, monkeypatch, django_capture_on_commit_callbacks):
+    first = enqueue(admin, WRITE, "First")
+    enqueue(admin, Task(WRITE.name, Queue.MODELS), "Second", after=[first])
+    woken = []
+    monkeypatch.setattr(control, "wake", woken.append)
+    with django_capture_on_commit_callbacks(execute=True):
+        control.cancel(admin, first)
+    assert woken == ["models"]

@@ -39,10 +39,22 @@ def demo(export: Path | None) -> None:
     demo(export)
 
 
+@commands.command()
+@click.argument("name")
+def reset_link(name: str) -> None:
+    """Print a link with which NAME can choose a new password."""
+    start_django(migrate=True)
+    from django.conf import settings
+
+    from accounts import people
+
+    click.echo(settings.PUBLIC_URL + people.reset_link(None, people.user_named(name)))
+
+
 @commands.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def manage(arguments: tuple[str, ...]) -> None:
-    """Run one of Django's commands, such as `changepassword NAME`."""
+    """Run one of Django's commands, such as `check --deploy`."""
     start_django(migrate=False)
     from django.core.management import execute_from_command_line
 
