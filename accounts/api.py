@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.cache import caches
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from rest_framework import authentication, exceptions, renderers, status, throttling
+from rest_framework import authentication, exceptions, negotiation, renderers, status, throttling
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -42,6 +42,12 @@ class TokenAuthentication(authentication.TokenAuthentication):
         return user, None
 
 
+class SessionAuthentication(authentication.SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        """Given DRF's request, the check would parse a body of any size to look for a form field."""
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
 class RateLimit(throttling.UserRateThrottle):
     """Counted in each web process's memory, so that it costs nothing and needs no other service."""
 
@@ -62,6 +68,13 @@ class JSONRenderer(renderers.BaseRenderer):
         self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None
     ) -> bytes:
         return b"" if data is None else msgspec.json.encode(data, enc_hook=_plain_text)
+
+
+class AnyAccept(negotiation.DefaultContentNegotiation):
+    """Each endpoint has one form, which may be a file."""
+
+    def get_accept_list(self, request: Request) -> list[str]:
+        return ["*/*"]
 
 
 def api_access(request: Request, slug: str, role: Role = Role.ANNOTATOR) -> Access:

@@ -1,12 +1,14 @@
 """Handing figures out to annotators."""
 
+import contextlib
+
 import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
-from accounts.errors import RefusedError
+from accounts.errors import ConflictError, RefusedError
 from annotation.agreement.cases import lock_figure, settle
 from annotation.models import Case, Sheet
 from annotation.sheets import create_sheet, lock
@@ -46,14 +48,29 @@ def own_open_sheets(access: Access) -> QuerySet[Sheet]:
 def next_sheet(access: Access) -> Sheet | None:
     if sheet := own_open_sheets(access).first():
         return sheet
-    expired = access.project.sheets.filter(lease_ends_at__lt=timezone.now())
-    expired.update(holds_figure=False, lease_ends_at=None)
+    _end_expired_leases(access)
     while offer := _first_offer(access):
         try:
             return create_sheet(access, *offer)
         except IntegrityError:
             continue  # Someone else took it at the same moment.
     return None
+
+
+def sheet_on(access: Access, figure: Figure) -> Sheet:
+    """One's own sheet on a chosen figure, out of the queue's order."""
+    if sheet := figure.sheets.filter(author=access.user).first():
+        return sheet
+    _end_expired_leases(access)
+    for kind in KINDS_IN_TURN:
+        if free_figures(access, kind).filter(pk=figure.pk).exists():
+            with contextlib.suppress(IntegrityError):
+                return create_sheet(access, figure, kind)
+    raise ConflictError("This figure is not in the queue: it is taken, done, opted out or not a comparison.")
+
+
+def _end_expired_leases(access: Access) -> None:
+    access.project.sheets.filter(lease_ends_at__lt=timezone.now()).update(holds_figure=False, lease_ends_at=None)
 
 
 def upcoming_figure(access: Access, current: Sheet) -> Figure | None:

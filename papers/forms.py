@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.access import Access
 from papers.intake.details_table import EARLIEST_YEAR, LATEST_YEAR, task_type_of
 from papers.models import Page, Paper
 from papers.task_types import TASK_TYPES
@@ -21,6 +22,10 @@ class PaperForm(forms.ModelForm[Paper]):
 
     def clean_task_type(self) -> str:
         return task_type_of(self.cleaned_data["task_type"])
+
+    def save_by(self, access: Access) -> None:
+        self.instance.save(update_fields=self.Meta.fields)
+        access.log("paper.changed", paper=self.instance.key, fields=self.changed_data)
 
 
 class RegionForm(forms.Form):

@@ -1,6 +1,5 @@
 from django.urls import path
 
-from papers import api
 from papers.views import figures, files, papers
 
 page_patterns = [
@@ -14,9 +13,4 @@ page_patterns = [
     path("documents/<int:document_id>/extract/", papers.extract_again, name="extract_again"),
     path("documents/<int:document_id>/pdf", files.document_file, name="document_file"),
     path("documents/<int:document_id>/pages/<int:number>/<str:sha256>", files.page_image, name="page_image"),
-]
-api_patterns = [
-    path("projects/<slug:slug>/uploads/<str:name>", api.upload, name="api_upload"),
-    path("projects/<slug:slug>/papers/<int:paper_id>/uploads/<str:name>", api.upload, name="api_upload"),
-    path("projects/<slug:slug>/figures/<int:figure_id>/triage/", api.triage, name="api_triage"),
 ]

@@ -10,6 +10,7 @@ from django.test import Client
 from hypothesis import settings as property_settings
 
 from accounts.models import Project, Role, User
+from accounts.tokens import create_token
 from jobs import isolation
 from tests import factories
 from tests.model_server import ModelServer
@@ -107,6 +108,17 @@ def client_of():
         return client
 
     return logged_in
+
+
+@pytest.fixture
+def script_of():
+    """A client that has an API token, and no login."""
+
+    def with_token(who):
+        token = create_token(getattr(who, "user", who), "Tests")
+        return Client(headers={"Authorization": f"Bearer {token}"}, enforce_csrf_checks=True)
+
+    return with_token
 
 
 @pytest.fixture

@@ -141,7 +141,11 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if database_url := address("DATABASE_URL", "postgres", "postgresql"):
     DATABASES["default"] = env.db_url_config(database_url)
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        **DATABASES["default"].get("OPTIONS", {}),
+        "application_name": "visionq",  # A restore looks for it, to tell whether we are running.
+    }
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
@@ -199,15 +203,13 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "accounts.api.TokenAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.TokenAuthentication", "accounts.api.SessionAuthentication"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "accounts.api.AnyAccept",
     "DEFAULT_THROTTLE_CLASSES": ["accounts.api.RateLimit"],
     "DEFAULT_METADATA_CLASS": None,
     "URL_FORMAT_OVERRIDE": None,
+    "FORMAT_SUFFIX_KWARG": None,
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.api.JSONRenderer"],
     "EXCEPTION_HANDLER": "accounts.api.error_response",
 }

@@ -29,12 +29,7 @@ project_pages = [
     *accounts.urls.page_patterns,
 ]
 urlpatterns = [
-    path(
-        "api/v1/",
-        include(
-            [*annotation.editor.urls.api_patterns, *papers.urls.api_patterns, *benchmark.releases.urls.api_patterns]
-        ),
-    ),
+    path("api/", include("visionq_site.api.urls")),
     path("p/<slug:slug>/", include(project_pages)),
     path("healthz", views.healthz, name="healthz"),
     path("source/", views.source, name="source"),

@@ -1,6 +1,6 @@
 """Who may open a sheet."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from accounts.access import Access
@@ -11,10 +11,15 @@ def sheets_with_figures() -> QuerySet[Sheet]:
     return Sheet.objects.select_related("project", "author", "figure__paper")
 
 
-def require_visible(access: Access, sheet: Sheet) -> None:
+def visible_sheets(access: Access) -> QuerySet[Sheet]:
     """Annotators cannot tell that each other's sheets exist, so that their work stays independent.
 
-    Reviewers annotate too, so a sheet that waits for a second opinion is hidden even from them.
+    Reviewers annotate too, so a sheet that may yet get a second opinion is hidden even from them.
     """
-    if sheet.author != access.user and (not access.may_review or sheet.standing == Sheet.Standing.WAITING):
+    is_open = Q(submitted_at__isnull=False) & ~Q(standing=Sheet.Standing.WAITING) if access.may_review else Q()
+    return access.project.sheets.filter(Q(author=access.user) | is_open)
+
+
+def require_visible(access: Access, sheet: Sheet) -> None:
+    if sheet.author != access.user and not visible_sheets(access).filter(pk=sheet.pk).exists():
         raise Http404

@@ -1,23 +1,21 @@
-"""The endpoints under /api/v1/sheets/ID/. docs/annotating.md lists them."""
+"""The endpoints that the editor calls, which scripts may call too."""
 
-from collections.abc import Callable
-from functools import wraps
+from datetime import datetime
 from hashlib import blake2b
-from typing import Annotated, Any, Concatenate, TypeVar
+from typing import Annotated, Any
 
 import msgspec
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from accounts.access import Access, access_to, user_of
+from accounts.access import Access, access_to
+from accounts.endpoints import Endpoints, Png
+from accounts.models import User
 from annotation.content import Content, Key, Text
 from annotation.editor.access import require_visible, sheets_with_figures
-from annotation.editor.excerpts import search_paper
-from annotation.editor.payloads import codebook_payload, saved_payload, sheet_payload
+from annotation.editor.excerpts import Excerpts, search_paper
+from annotation.editor.payloads import Saved, SheetPayload, codebook_payload, saved_payload, sheet_payload
 from annotation.editor.suggestions import leaves_for
 from annotation.evidence import Evidence, evidence_of
 from annotation.models import Sheet
@@ -26,8 +24,6 @@ from annotation.queue import dismiss_figure, next_sheet, skip_sheet
 from annotation.sheets import save_sheet, submit_sheet
 from taxonomy.versions import current_version
 
-Body = TypeVar("Body")
-Endpoint = Callable[Concatenate[Request, Access, Sheet, ...], object]
 RevisionNumber = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -50,94 +46,121 @@ class ClaimText(msgspec.Struct):
     text: Text
 
 
-def sheet_endpoint(method: str) -> Callable[[Endpoint], Callable[..., HttpResponseBase]]:
-    """Turns `sheet_id` into a sheet that the caller may see, and plain data into a response."""
-
-    def decorate(endpoint: Endpoint) -> Callable[..., HttpResponseBase]:
-        @wraps(endpoint)
-        def checked(request: Request, /, sheet_id: int, **kwargs: Any) -> HttpResponseBase:
-            sheet = get_object_or_404(sheets_with_figures(), pk=sheet_id)
-            access = access_to(user_of(request), sheet.project)
-            require_visible(access, sheet)
-            answer = endpoint(request, access, sheet, **kwargs)
-            return answer if isinstance(answer, HttpResponseBase) else Response(answer)
-
-        return api_view([method])(checked)
-
-    return decorate
+class Search(msgspec.Struct):
+    q: str = ""
 
 
-@sheet_endpoint("GET")
-def sheet_detail(request: Request, access: Access, sheet: Sheet) -> object:
+class Next(msgspec.Struct):
+    """The sheet that the caller should work on now, or null if the queue is empty."""
+
+    next: SheetPayload | None
+
+
+class RevisionEntry(msgspec.Struct):
+    number: int
+    saved_at: datetime
+
+
+class PreviewedQuestion(msgspec.Struct):
+    text: str
+    answer: str
+    image: str
+
+
+def _visible_sheet(user: User, parts: dict[str, Any]) -> dict[str, Any]:
+    sheet = get_object_or_404(sheets_with_figures(), pk=parts["sheet_id"])
+    access = access_to(user, sheet.project)
+    require_visible(access, sheet)
+    return {"access": access, "sheet": sheet}
+
+
+api = Endpoints("Sheets", "sheets/<int:sheet_id>/", _visible_sheet)
+
+
+@api.get("", name="api_sheet")
+def get_sheet(access: Access, sheet: Sheet) -> SheetPayload:
+    """A sheet, with its figure, sentences, suggestions and gate results
+
+    Its author may change it. Reviewers may read it once it is submitted, unless it waits for a second opinion.
+    """
     return sheet_payload(access, sheet)
 
 
-@sheet_endpoint("PUT")
-def content(request: Request, access: Access, sheet: Sheet) -> object:
-    save = _body(request, Save)
-    revision = save_sheet(access, sheet, save.content, save.base_revision, save.save_id)
+@api.add("PUT", "content/")
+def save_content(access: Access, sheet: Sheet, body: Save) -> Saved:
+    """Save a sheet's whole content
+
+    A stale `base_revision` gets 409. A repeated `save_id` changes nothing, so a save can always be sent again.
+    """
+    revision = save_sheet(access, sheet, body.content, body.base_revision, body.save_id)
     # A repeated save names the revision that it made, so that a later one from elsewhere still conflicts.
     return msgspec.structs.replace(saved_payload(sheet), revision=revision)
 
 
-@sheet_endpoint("POST")
-def submit(request: Request, access: Access, sheet: Sheet) -> object:
-    submit_sheet(access, sheet, _body(request, Submission).revision)
-    return _next(access)
+@api.add("POST", "submit/")
+def submit(access: Access, sheet: Sheet, body: Submission) -> Next:
+    """Submit a sheet for review, unless a gate blocks it"""
+    submit_sheet(access, sheet, body.revision)
+    return next_for(access)
 
 
-@sheet_endpoint("POST")
-def skip(request: Request, access: Access, sheet: Sheet) -> object:
-    body = _body(request, Skip)
+@api.add("POST", "skip/")
+def skip(access: Access, sheet: Sheet, body: Skip) -> Next:
+    """Set a figure aside; for everyone, if it is not a comparison"""
     set_aside = dismiss_figure if body.not_comparison else skip_sheet
     set_aside(access, sheet, body.reason)
-    return _next(access)
+    return next_for(access)
 
 
-@sheet_endpoint("GET")
-def revisions(request: Request, access: Access, sheet: Sheet) -> object:
-    return list(sheet.revisions.order_by("-number").values("number", "saved_at"))
+@api.get("revisions/")
+def list_revisions(sheet: Sheet) -> list[RevisionEntry]:
+    """A sheet's history, latest first"""
+    return [RevisionEntry(*row) for row in sheet.revisions.order_by("-number").values_list("number", "saved_at")]
 
 
-@sheet_endpoint("GET")
-def revision(request: Request, access: Access, sheet: Sheet, number: int) -> object:
+@api.get("revisions/<int:number>/")
+def get_revision(sheet: Sheet, number: int) -> Content:
+    """One revision's content"""
     return msgspec.convert(get_object_or_404(sheet.revisions, number=number).content, Content)
 
 
-@sheet_endpoint("GET")
-def codebook(request: Request, access: Access, sheet: Sheet) -> object:
+@api.get("codebook/")
+def get_sheet_codebook(access: Access) -> dict[str, Any]:
+    """The current codebook, as the editor uses it"""
     return codebook_payload(access.project)
 
 
-@sheet_endpoint("GET")
-def search(request: Request, access: Access, sheet: Sheet) -> object:
-    return search_paper(sheet.figure, request.query_params.get("q", ""))
+@api.get("search/")
+def search_sentences(sheet: Sheet, query: Search) -> Excerpts:
+    """The paper's sentences that have all the words"""
+    return search_paper(sheet.figure, query.q)
 
 
-@sheet_endpoint("POST")
-def leaves(request: Request, access: Access, sheet: Sheet) -> object:
-    text = _body(request, ClaimText).text
-    return leaves_for([text], sheet.figure, access.project)[text]
+@api.add("POST", "leaves/")
+def suggest_leaves(access: Access, sheet: Sheet, body: ClaimText) -> list[str]:
+    """Leaves for a claim, best first"""
+    return leaves_for([body.text], sheet.figure, access.project)[body.text]
 
 
-@sheet_endpoint("GET")
-def questions(request: Request, access: Access, sheet: Sheet, key: str) -> object:
-    """None for a point that is unfinished, or that has not been saved yet."""
+@api.get("points/<str:key>/questions/")
+def preview_questions(sheet: Sheet, key: str) -> list[PreviewedQuestion]:
+    """A data point's blind questions; none while it is unfinished"""
     evidence = evidence_of(sheet.parsed).get(key)
     if evidence is None:
         return []
     return [
-        {
-            "text": preview.text,
-            "answer": preview.answer,
-            "image": f"{reverse('api_composite', args=[sheet.pk, key, index])}?of={_look_of(evidence, preview)}",
-        }
+        PreviewedQuestion(
+            preview.text,
+            preview.answer,
+            f"{reverse('api_composite', args=[sheet.pk, key, index])}?of={_look_of(evidence, preview)}",
+        )
         for index, preview in enumerate(_previews(sheet, evidence))
     ]
 
 
-@sheet_endpoint("GET")
-def composite(request: Request, access: Access, sheet: Sheet, key: str, index: int) -> object:
+@api.get("points/<str:key>/questions/<int:index>.png", name="api_composite")
+def preview_composite(sheet: Sheet, key: str, index: int) -> Png:
+    """The composite of one of those questions"""
     evidence = evidence_of(sheet.parsed).get(key)
     previews = _previews(sheet, evidence) if evidence else []
     if evidence is None or index >= len(previews):
@@ -145,13 +168,9 @@ def composite(request: Request, access: Access, sheet: Sheet, key: str, index: i
     return HttpResponse(preview_png(sheet.figure, evidence, previews[index]), content_type="image/png")
 
 
-def _body(request: Request, shape: type[Body]) -> Body:
-    return msgspec.json.decode(request.body, type=shape)
-
-
-def _next(access: Access) -> object:
+def next_for(access: Access) -> Next:
     upcoming = next_sheet(access)
-    return {"next": upcoming and sheet_payload(access, upcoming)}
+    return Next(sheet_payload(access, upcoming) if upcoming else None)
 
 
 def _previews(sheet: Sheet, evidence: Evidence) -> list[Preview]:

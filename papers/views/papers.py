@@ -54,8 +54,7 @@ def paper(request: HttpRequest, access: Access, paper_id: int) -> HttpResponse:
     title = shown.title
     form = PaperForm(request.POST or None, instance=shown, initial={"task_type": shown.task_name})
     if form.is_valid():
-        form.save()
-        access.log("paper.changed", paper=shown.key, fields=form.changed_data)
+        form.save_by(access)
         messages.success(request, "Details saved.")
         return redirect("paper", access.project.slug, paper_id)
     jobs = access.project.jobs.filter(arguments__paper_id=paper_id).order_by("-pk")[:5]

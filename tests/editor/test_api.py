@@ -44,7 +44,7 @@ def save(client, sheet, content, base_revision=1, save_id="a"):
     )
 
 
-def test_only_its_author_and_reviewers_can_tell_that_a_sheet_exists(sheet, outsider, reviewer, client_of):
+def test_only_its_author_and_reviewers_can_tell_that_a_sheet_exists(sheet, annotator, outsider, reviewer, client_of):
     colleague = client_of(factories.member(sheet.project, "colleague", Role.ANNOTATOR))
     body = {"content": {}, "base_revision": 1, "save_id": "a", "revision": 1, "reason": "None", "text": "blur"}
 
@@ -53,6 +53,8 @@ def test_only_its_author_and_reviewers_can_tell_that_a_sheet_exists(sheet, outsi
 
     assert set(statuses(Client())) == {401}
     assert set(statuses(colleague)) == set(statuses(client_of(outsider))) == {404}
+    assert set(statuses(client_of(reviewer))) == {404}  # They may yet be asked for a second opinion.
+    sheets.submit_sheet(annotator, sheet, sheet.revision)
     assert statuses(client_of(reviewer)) == [200, 403, 403, 400, *[200] * 7]
     assert colleague.get(f"/p/lab/annotate/{sheet.pk}/").status_code == 404
     assert client_of(outsider).get(f"/p/other/annotate/{sheet.pk}/").status_code == 404

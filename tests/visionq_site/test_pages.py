@@ -65,7 +65,8 @@ def test_a_folder_of_outputs_is_uploaded_whole_and_ends_in_triage(page_of, annot
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_no_page_has_a_serious_violation_or_is_too_wide(page_of, client_of, admin, annotator, site_admin, theme):
     client, page = client_of(site_admin), page_of(site_admin, color_scheme=theme)
-    responses = {url: client.get(f"/{url}") for url in urls(grow(admin, annotator)) if "annotate/" not in url}
+    ours = [url for url in urls(grow(admin, annotator)) if "annotate/" not in url and url != "api/docs/"]
+    responses = {url: client.get(f"/{url}") for url in ours}
     pages = [
         url for url, response in responses.items() if response.status_code == 200 and "html" in response["Content-Type"]
     ]
