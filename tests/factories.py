@@ -13,6 +13,11 @@ from accounts.models import Membership, User
 from annotation import review, sheets
 from annotation.blind.png import png_of
 from annotation.content import Claim, Origin, Point
+from benchmark.judging.judges import save_judge
+from benchmark.judging.models import Judge
+from benchmark.judging.recipes import Order
+from benchmark.judging.runs import queue_judges
+from benchmark.providers.calls import ModelSettings
 from benchmark.releases.frozen import Settings
 from benchmark.releases.models import Export
 from benchmark.releases.requests import request_export, request_release
@@ -132,6 +137,16 @@ def release(admin, new_split=False, **settings):
     job.refresh_from_db()
     assert job.state == "done", job.message
     return admin.project.releases.first()
+
+
+def judge(admin, connection, name="tiny-vlm", **settings):
+    connection.projects.add(admin.project)
+    model = ModelSettings(**{"api": connection.api, "name": name, "temperature": 0, **settings})
+    return save_judge(admin, Judge.objects.filter(name=name).first() or Judge(connection=connection), model)
+
+
+def queue_model(admin, release, connection, order=None, **settings):
+    return queue_judges(admin, release, [judge(admin, connection, **settings)], order or Order())[0]
 
 
 def export(admin, release, format, folder=None):

@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server on loopback, whose replies a test scripts."""
+"""A server of the OpenAI and Anthropic APIs on loopback, whose replies a test scripts."""
 
 import base64
 import contextlib
@@ -20,12 +20,18 @@ def png_in(request):
     return base64.b64decode(image["image_url"]["url"].removeprefix("data:image/png;base64,"))
 
 
+def text_in(request):
+    return next(part["text"] for part in request["messages"][-1]["content"] if part["type"] == "text")
+
+
 def image_in(request):
     return Image.open(io.BytesIO(png_in(request)))
 
 
 class ModelServer(ThreadingHTTPServer):
     """`answer` takes a request's JSON and returns a status, a JSON body and, optionally, headers."""
+
+    request_queue_size = 64
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -44,11 +50,16 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.reply(200, {"data": [{"id": "tiny-vlm"}]})
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
-        self.server.authorizations.add(self.headers["Authorization"])
-        status, body, *headers = self.server.answer(request) if self.path == "/v1/chat/completions" else (404, {})
+        self.server.authorizations.add(self.headers["Authorization"] or self.headers["X-Api-Key"])
+        self.reply(*self.server.answer(request) if self.path in {"/v1/chat/completions", "/v1/messages"} else (404, {}))
+
+    def reply(self, status, body, *headers):
         content = json.dumps(body).encode()
         with contextlib.suppress(ConnectionError):  # Some tests kill the caller.
             self.send_response(status)

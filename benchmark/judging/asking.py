@@ -1,98 +1,94 @@
 """Carrying out a run. Each reply is stored as it arrives, so a run that is stopped resumes where it was."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from itertools import islice
 
 import msgspec
+import numpy as np
 
-from accounts.errors import RefusedError
+from annotation.blind.question import LETTERS
 from benchmark.judging import baselines
+from benchmark.judging.catalogue import Catalogue, catalogue_of
 from benchmark.judging.models import Reply, Run
-from benchmark.judging.parsing import read_letter
-from benchmark.judging.prompts import Prompt
-from benchmark.judging.results import result_of
-from benchmark.judging.runs import Recipe
-from benchmark.providers.calls import Answer, Ask, Ending, FatalError
-from benchmark.providers.openai_chat import ChatModel
-from benchmark.providers.runner import Runner
-from benchmark.releases.models import Question
+from benchmark.judging.plan import QUESTIONS_AT_ONCE, STANDARD, Call, asks_of, plan_for, size_of
+from benchmark.judging.recipes import Slice
+from benchmark.judging.replies import Picks, picks_of, read_again, replies_in, reply_to
+from benchmark.judging.results import finish, result_of, spent_on
+from benchmark.judging.runs import versions
+from benchmark.judging.scenes import Stage
+from benchmark.providers.calling import Tally, calling
+from benchmark.providers.calls import Answer, Api
+from benchmark.providers.hub import ML_PACKAGES, require_ml_extra
 from jobs.attempts import Attempt
 from papers import files
 
-Judge = Callable[[Question], Answer]
+
+def carry_out(attempt: Attempt, run: Run, *, again: bool) -> None:
+    """With `again`, a finished run's failed calls are made again."""
+    catalogue = catalogue_of(run.release)
+    try:
+        if run.is_baseline:
+            _run_baseline(attempt, run, catalogue)
+        else:
+            _ask_model(attempt, run, catalogue, again=again)
+    except Exception:
+        if again:  # It stays on the leaderboard, so its result must follow its replies.
+            Run.objects.filter(pk=run.pk).update(result=msgspec.to_builtins(result_of(run)))
+        raise
+    finish(attempt, run)
 
 
-def carry_out(attempt: Attempt, run: Run) -> None:
-    questions = run.release.questions.defer("claim", "source")
-    total = questions.count()
-    unasked = list(questions.exclude(pk__in=run.replies.values("question")))
-    done = total - len(unasked)
-
-    def keep(answers: list[tuple[Question, Answer]]) -> None:
-        nonlocal done
-        # Not through `attempt.writing`: a reply is paid for, and worth keeping even if the job was cancelled meanwhile.
-        Reply.objects.bulk_create([_reply(run, *answer) for answer in answers], ignore_conflicts=True)
-        done += len(answers)
-
-    with _judge(run) as judge:
-        runner = Runner(judge, keep, lambda: attempt.progress(done, total, f"{done:,} of {total:,} questions"))
-        try:
-            runner.run(unasked, run.connection.concurrency if run.connection else 1, proven=done > 0)
-        except FatalError as error:
-            raise RefusedError(f"Stopped after {done:,} of {total:,} questions; Retry resumes it. {error}") from error
-    result = result_of(run)
+def read_replies_again(attempt: Attempt, run: Run) -> None:
+    catalogue = catalogue_of(run.release)
+    whole = run.replies.filter(status__in=[Reply.Status.ANSWERED, Reply.Status.UNPARSED]).exclude(text="")
+    changed = []
+    for reply in whole.only("run", "question", "shift", "text", "letter").iterator():
+        attempt.check()
+        before = reply.letter
+        read_again(reply, catalogue)
+        if reply.letter != before:
+            changed.append(reply)
     with attempt.writing():
-        Run.objects.filter(pk=run.pk).update(result=msgspec.to_builtins(result))
-        attempt.finish(f"{result.overall.correct:,} of {result.overall.n:,} right")
+        Reply.objects.bulk_update(changed, ["letter", "status", "correct"], batch_size=200)
+        finish(attempt, run, f"; {len(changed):,} read differently")
 
 
-@contextmanager
-def _judge(run: Run) -> Iterator[Judge]:
-    recipe = msgspec.convert(run.recipe, Recipe)
-    if run.kind == Run.Kind.RANDOM:
-        yield lambda q: Answer(q.letters[baselines.random_choice(recipe.seed or 0, q.key, len(q.letters))])
-    elif run.kind == Run.Kind.SHARPNESS:
-        yield lambda q: Answer(q.letters[baselines.sharpest([files.read(crop) for crop in q.crops])])
-    else:
-        prompt, shows_context = recipe.prompt or Prompt(), run.release.summary.shows_context
-        with closing(_chat_model(run, recipe)) as model:
+def _ask_model(attempt: Attempt, run: Run, catalogue: Catalogue, *, again: bool) -> None:
+    recipe = run.parsed_recipe
+    assert recipe.model
+    assert recipe.protocol
+    if recipe.model.api == Api.LOCAL:
+        require_ml_extra()
+        run.recipe["versions"] = versions(*ML_PACKAGES)
+    plan = plan_for(catalogue, catalogue.select(recipe.slice or Slice()), recipe.controls)
 
-            def ask(question: Question) -> Answer:
-                text = prompt.for_question(
-                    question.text, question.letters, has_context=shows_context and bool(question.context_roles)
-                )
-                return model.ask(Ask(prompt.system, text, files.read(question.composite)))
+    def keep(answers: list[tuple[Call, Answer]]) -> None:
+        replies = [reply_to(run, catalogue, call, answer) for call, answer in answers]
+        for call, _ in answers if again else []:
+            failed = replies_in(run, call.showing).filter(status=Reply.Status.ERROR)
+            failed.filter(question=int(catalogue.ids[call.position])).delete()
+        Reply.objects.bulk_create(replies, ignore_conflicts=True)
 
-            yield ask
-
-
-def _chat_model(run: Run, recipe: Recipe) -> ChatModel:
-    connection = run.connection
-    if connection is None:
-        raise RefusedError("Its connection has been deleted. Start a new run.")
-    if connection.base_url != recipe.base_url:
-        if run.replies.exists():
-            raise RefusedError("Its connection has a new address, which may be another model. Start a new run.")
-        run.recipe["base_url"] = connection.base_url
-        run.save(update_fields=["recipe"])
-    return ChatModel(connection.base_url, connection.key(), recipe.model, recipe.temperature)
+    with calling(attempt, run.connection, recipe.model) as caller:
+        left = {}
+        for showing, mask in plan.items():
+            settled = replies_in(run, showing)
+            settled = settled.exclude(status=Reply.Status.ERROR) if again else settled
+            left[showing] = mask & ~Picks.of(settled, catalogue).asked
+        tally = Tally(size_of(plan), size_of(plan) - size_of(left), spent_on(run), run.budget)
+        stage = Stage(run.release.summary, recipe.protocol, files.read)
+        caller.ask_all(asks_of(catalogue, stage, left), keep, tally, fresh=recipe.fresh)
 
 
-def _reply(run: Run, question: Question, answer: Answer) -> Reply:
-    # A reply that was cut off may have been about to change its mind, so it is not read.
-    letter = read_letter(answer.text, question.letters) if answer.ending == Ending.COMPLETE else None
-    if answer.ending == Ending.COMPLETE:
-        status = Reply.Status.ANSWERED if letter else Reply.Status.UNPARSED
-    else:
-        status = Reply.Status(answer.ending)
-    return Reply(
-        run=run,
-        question=question,
-        status=status,
-        text=answer.text,
-        letter=letter or "",
-        correct=letter == question.answer,
-        input_tokens=answer.input_tokens,
-        output_tokens=answer.output_tokens,
-        latency_ms=answer.latency_ms,
-    )
+def _run_baseline(attempt: Attempt, run: Run, catalogue: Catalogue) -> None:
+    left = iter(np.flatnonzero(~picks_of(run, catalogue).asked).tolist())
+    while batch := list(islice(left, QUESTIONS_AT_ONCE)):
+        replies = []
+        for position, question in sorted(catalogue.materials(batch).items()):
+            attempt.progress(position, len(catalogue.keys), f"{position:,} of {len(catalogue.keys):,} questions")
+            if run.kind == Run.Kind.RANDOM:
+                choice = baselines.random_choice(0, catalogue.keys[position], len(question.crops))
+            else:
+                choice = baselines.sharpest([files.read(crop) for crop in question.crops])
+            replies.append(reply_to(run, catalogue, Call(position, STANDARD), Answer(LETTERS[choice])))
+        with attempt.writing():
+            Reply.objects.bulk_create(replies)

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 from django import forms
 
+from benchmark.providers.calls import Api
 from benchmark.providers.models import Connection
 
 
@@ -16,24 +17,32 @@ class ConnectionForm(forms.ModelForm[Connection]):
         help_text="Stored encrypted and never shown again. Local servers usually need none.",
         error_messages={"invalid": "A key has no spaces or accented letters. Copy it again."},
     )
-    field_order = ["name", "base_url", "key"]
+    field_order = ["name", "api", "base_url", "key"]
 
     class Meta:
         model = Connection
-        fields = ["name", "base_url", "key_variable", "concurrency"]
+        fields = ["name", "api", "base_url", "key_variable", "concurrency", "calls_per_minute", "projects"]
+        widgets = {"projects": forms.CheckboxSelectMultiple}
         labels = {
             "base_url": "Address",
             "key_variable": "Or a variable that holds the key",
+            "api": "API",
             "concurrency": "Calls at once",
+            "calls_per_minute": "Calls a minute",
+            "projects": "Projects whose admins may use it",
         }
         help_texts = {
-            "base_url": "Such as https://api.openai.com/v1, or http://127.0.0.1:11434/v1 for Ollama.",
-            "key_variable": "An environment variable of the workers, such as OPENAI_API_KEY.",
-            "concurrency": "For each run.",
+            "key_variable": "Of the workers, such as OPENAI_API_KEY.",
+            "concurrency": "Over all runs and workers.",
+            "calls_per_minute": "Empty for no limit.",
+            "projects": "Site admins may use it in any project.",
         }
 
     def clean_base_url(self) -> str:
-        address: str = self.cleaned_data["base_url"].rstrip("/").removesuffix("/chat/completions")
+        address: str = self.cleaned_data["base_url"].rstrip("/")
+        address = address.removesuffix("/chat/completions").removesuffix("/messages")
+        if self.cleaned_data.get("api") == Api.LOCAL:
+            return ""
         try:
             parts = urlsplit(address)
             is_plain = parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0
@@ -55,4 +64,6 @@ class ConnectionForm(forms.ModelForm[Connection]):
         moved = self.instance.base_url != self.initial.get("base_url")
         if self.cleaned_data["key"] or self.instance.key_variable or moved:
             self.instance.set_key(self.cleaned_data["key"])
+        if moved:
+            self.instance.model_names = []
         return super().save(commit)

@@ -4,6 +4,7 @@ from accounts.errors import RefusedError
 from benchmark.providers.models import Connection
 
 FORM = {"name": "Lab server", "base_url": "http://127.0.0.1:9000/v1/chat/completions/", "concurrency": 4}
+FORM["api"] = "openai"
 
 
 @pytest.fixture

@@ -135,7 +135,7 @@ def test_the_published_release_is_judged_as_published_and_audited(admin, client_
     queue_baseline(admin, bench, Run.Kind.SHARPNESS)
     factories.work()
     page = client_of(admin).get("/p/lab/results/1/")
-    assert (page.context["overall"].correct, "Imported: VisionQ bench, as published" in page.text) == (2, True)
+    assert (page.context["board"].overall.correct, "Imported: VisionQ bench, as published" in page.text) == (2, True)
     assert list(client_of(admin).get("/p/lab/releases/1/questions/?gate=question_is_blind").context["questions"]) == [
         second
     ]

@@ -102,16 +102,23 @@ def test_from_first_start_to_a_judged_release(site, new_page, model_server):
         "A or B" if request is model_server.requests[0] else f"Answer: {sharpest_of_three(request)}"
     )
     owner.get_by_role("link", name="Judge it").click()
-    owner.get_by_role("link", name="Add a connection").click()
+    for link in ("Run judges", "Add a judge", "Add a connection"):
+        owner.get_by_role("link", name=link).click()
     owner.get_by_label("Name").fill("Loopback")
     owner.get_by_label("Address").fill(model_server.url)
     owner.get_by_role("button", name="Save connection").click()
     owner.get_by_label("Model").fill("tiny-vlm")
-    owner.get_by_role("button", name="Run on 4 questions").click()
+    owner.get_by_role("button", name="Save judge").click()
+    for baseline in ("Random baseline", "Sharpness baseline"):
+        owner.get_by_label(baseline).uncheck()
+    expect(owner.locator("#estimate tbody tr")).to_have_text(["tiny-vlm4 questions4no prices"])
+    owner.get_by_role("button", name="Start").click()
 
     row = owner.locator("#overall").get_by_role("row", name="tiny-vlm").get_by_role("cell")
-    expect(row).to_have_text(["75.0%", "3 of 4", "33.3%", "30.1% to 95.4%", "50.0% to 100.0%", "1"], timeout=JOB)
+    figures = ["75.0%", "3 of 4", "33.3%", "0.625", "30.1% to 95.4%", "50.0% to 100.0%", "1"]
+    expect(row).to_have_text(figures, timeout=JOB)
+    expect(owner.locator("#overall-chart circle")).to_have_count(1)
+    owner.get_by_role("link", name="Axes").click()
     expect(owner.locator("#by-axis")).to_contain_text("Object Formn = 4, chance 33.3%")
-    expect(owner.locator("#by-axis tbody td")).to_have_text(["75.0%30.1% to 95.4%"])
-    expect(owner.locator("#forest-plot circle")).to_have_count(1)
+    expect(owner.locator("#by-axis tbody td")).to_have_text(["75.0%30–95"])
     assert "Traceback" not in site.output

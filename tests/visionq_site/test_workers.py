@@ -16,13 +16,12 @@ from tests.site import alive, wait_until
 
 QUEUE_A_RUN = """
 from accounts.access import system_access
-from benchmark.judging.runs import queue_model
 from tests import factories
 project = Project.objects.create(name="Lab", slug="lab")
 admin = system_access(project)
 factories.approve(admin, factories.submitted_sheet(admin, factories.figure(project, rows=6)))
 connection = Connection.objects.create(name="Local", base_url="{url}", concurrency=1)
-queue_model(admin, factories.release(admin), connection, "tiny-vlm", 0)
+factories.queue_model(admin, factories.release(admin), connection)
 """
 UPLOAD = """
 from accounts.access import system_access

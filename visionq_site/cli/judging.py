@@ -1,5 +1,57 @@
 """Commands that run, score and tune judges."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from visionq_site.cli.shared import FOLDER, project_option, start_django
+
+SETS = ["all", "benchmark", "test", "validation", "train"]
+CONTROLS = ["orders", "criterion_removed", "blank", "mismatched", "reference", "mirrored"]
+DOLLARS = click.FloatRange(0, 10**6)
 commands = click.Group()
+
+
+@commands.command()
+@click.argument("names", nargs=-1, required=True, metavar="JUDGE...")
+@project_option
+@click.option("--release", type=click.IntRange(1), help="Its number; by default the latest.")
+@click.option("--connection", help="For new models: a connection's name, a service such as openai, or an address.")
+@click.option("--key-variable", help="For a new connection: the variable that holds its key, such as LAB_API_KEY.")
+@click.option("--price", type=(DOLLARS, DOLLARS), metavar="IN OUT", help="Dollars for a million tokens.")
+@click.option("--temperature", metavar="NUMBER", help="0 by default; '' sends none.")
+@click.option("--max-tokens", type=int, help="The longest reply, thinking included.")
+@click.option("--options", metavar="JSON", help="Further fields of the request, or of a local model's processor.")
+@click.option("--set", type=click.Choice(SETS), help="By default all; for a tuned judge, test.")
+@click.option("--axis", default="")
+@click.option("--leaf", default="")
+@click.option("--sample", type=click.IntRange(1), help="Ask only this many questions.")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Of the sample.")
+@click.option("--protocol", type=click.Choice(["ours", "paper"]), default="ours", show_default=True)
+@click.option("--control", "controls", type=click.Choice(CONTROLS), multiple=True)
+@click.option("--budget", type=DOLLARS, help="Dollars for each judge; the run pauses there.")
+@click.option("--fresh", is_flag=True, help="Call again even where a reply is cached.")
+@click.option("--dry-run", is_flag=True, help="Only print the estimate.")
+@click.option("--out", type=FOLDER, help="A folder that receives a prediction file for each judge.")
+def judge(project: str | None, **options: Any) -> None:
+    """Run judges on a release and print their scores. Given again, it resumes a run that was stopped.
+
+    A JUDGE is a saved judge, `random`, `sharpness`, or with --connection the name of a model.
+    """
+    start_django(migrate=True)
+    from visionq_site.commands.judge import Request, judge
+    from visionq_site.commands.projects import project_named
+
+    judge(project_named(project, may_create=False), Request(**options))
+
+
+@commands.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--reparse", is_flag=True, help="Read each letter again from the raw reply.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each file.")
+def score(files: tuple[Path, ...], reparse: bool, as_json: bool) -> None:
+    """Score prediction files, ours or the VisionQ authors'. Needs no database."""
+    from visionq_site.commands.score import score
+
+    score(files, reparse=reparse, as_json=as_json)

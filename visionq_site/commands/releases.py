@@ -12,7 +12,7 @@ from accounts.errors import RefusedError
 from benchmark.releases import requests
 from benchmark.releases.frozen import Settings, Summary
 from benchmark.releases.imports.report import Report
-from benchmark.releases.models import Export, Forecast
+from benchmark.releases.models import Export, Forecast, Release
 from jobs.models import Job, Queue
 from papers.files import scratch_folder
 from papers.intake.kinds import is_hidden
@@ -42,11 +42,17 @@ def release(access: Access, changes: dict[str, object], *, new_split: bool, dry_
         export(access, built.number, Export.Format.FOLDER, out)
 
 
-def export(access: Access, number: int | None, format: str, out: Path) -> None:
-    require_empty(out)
+def release_numbered(access: Access, number: int | None) -> Release:
+    """By default the latest."""
     releases = access.project.releases
     if (chosen := (releases.filter(number=number) if number else releases).first()) is None:
         raise RefusedError(f"“{access.project}” has no release{f' {number}' if number else ''}.")
+    return chosen
+
+
+def export(access: Access, number: int | None, format: str, out: Path) -> None:
+    require_empty(out)
+    chosen = release_numbered(access, number)
     made = requests.request_export(access, chosen, Export.Format(format))
     _finish(made.job)
     made.refresh_from_db()

@@ -44,7 +44,7 @@ def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) 
     elif not release.runs.exists():
         with attempt.writing():
             runs = [queue_baseline(access, release, kind) for kind in (Run.Kind.RANDOM, Run.Kind.SHARPNESS)]
-            attempt.resume_after([run.job for run in runs], "Waiting for the baselines")
+            attempt.resume_after([run.job for run in runs if run.job], "Waiting for the baselines")
     else:
         attempt.finish("The demo is ready")
 
