@@ -6,6 +6,7 @@ from django.db import InterfaceError, OperationalError
 
 DISK_FULL = "The disk is full. Nothing was damaged: free some space, and try again."
 DATABASE_AWAY = "The database does not answer. Try again in a moment."
+DATABASE_DAMAGED = "The database is damaged. Restore a backup with `visionq restore BACKUP --replace`."
 
 _NO_SPACE = {errno.ENOSPC, errno.EDQUOT}
 _POSTGRESQL_DISK_FULL = "53100"

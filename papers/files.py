@@ -1,6 +1,7 @@
 """Stored files. A file's name is its SHA-256, so equal files are kept once and a name's content never changes."""
 
 import hashlib
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -14,14 +15,22 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 
+SUFFIX = re.compile(r"\.[0-9A-Za-z_]{1,12}")
+
 
 def store(content: bytes | IO[bytes], suffix: str) -> str:
     file = File(BytesIO(content) if isinstance(content, bytes) else content)
+    digest = hash_of(file)
+    # A suffix can come from a user's file name, and backups find names by their shape.
+    name = f"{digest[:2]}/{digest}{suffix if SUFFIX.fullmatch(suffix) else ''}"
+    return name if default_storage.renew(name) else default_storage.save(name, file)  # type: ignore[attr-defined]
+
+
+def hash_of(file: File[bytes]) -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
-    name = f"{digest.hexdigest()[:2]}/{digest.hexdigest()}{suffix}"
-    return name if default_storage.renew(name) else default_storage.save(name, file)  # type: ignore[attr-defined]
+    return digest.hexdigest()
 
 
 def store_path(path: Path) -> str:

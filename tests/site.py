@@ -16,6 +16,8 @@ import psutil
 import psycopg
 import redis
 
+ON_SQLITE = {"DATABASE_URL": "", "REDIS_URL": ""}
+
 
 def wait_until(condition, seconds=90):
     deadline = time.monotonic() + seconds
@@ -37,7 +39,7 @@ def free_port():
 class Site:
     """Uses PostgreSQL and Redis when the tests do."""
 
-    def __init__(self, data_dir):
+    def __init__(self, data_dir, **variables):
         self.data_dir = data_dir
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -46,6 +48,7 @@ class Site:
             "VISIONQ_DATA_DIR": str(data_dir),
             "VISIONQ_PORT": str(self.port),
             "VISIONQ_CORES": "2",
+            **variables,
         }
         self.process = None
         self._log = data_dir.with_suffix(".log")
@@ -76,7 +79,8 @@ class Site:
         return wait_until(lambda: re.search(r"http://\S+/start/\S+", self.output)).group()
 
     def start(self, *arguments):
-        with self._log.open("w") as log:
+        self._log.write_text("")
+        with self._log.open("a") as log:
             self.process = self.spawn(*arguments, stdout=log, stderr=log)
         wait_until(lambda: "is running at" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
@@ -90,21 +94,32 @@ class Site:
     def spawn(self, *arguments, **options):
         return subprocess.Popen([sys.executable, "-m", "visionq_site", *map(str, arguments)], env=self.env, **options)
 
+    def start_worker(self, *arguments):
+        """It is stopped with the site."""
+        with self._log.open("a") as log:
+            worker = self.spawn(*arguments, stdout=log, stderr=log)
+        self._cleanup.callback(worker.wait, 30)
+        self._cleanup.callback(worker.terminate)
+        return worker
+
     def run(self, *arguments):
         """A `visionq` command, to its end."""
         command = [sys.executable, "-m", "visionq_site", *map(str, arguments)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=300, check=False)
+
+    def succeed(self, *arguments):
+        result = self.run(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
 
     def query(self, sql):
         server = self.env.get("DATABASE_URL")
         connection = (
             psycopg.connect(server) if server else sqlite3.connect(self.data_dir / "visionq.sqlite3", timeout=20)
         )
-        with contextlib.closing(connection):
+        with contextlib.closing(connection), connection:
             return connection.execute(sql).fetchall()
 
     def shell(self, code):
         """Runs Python against this installation's database, with the models imported, and returns what it prints."""
-        result = self.run("manage", "shell", "-v", "0", "-c", code)
-        assert result.returncode == 0, result.stderr
-        return result.stdout.strip()
+        return self.succeed("manage", "shell", "-v", "0", "-c", code)

@@ -1,6 +1,7 @@
 """File storage on S3, for workers that share no disk. It needs the `s3` extra."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from botocore.exceptions import BotoCoreError, ClientError
 from storages.backends.s3 import S3Storage
@@ -20,6 +21,12 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         prefix = f"{self.location}/" if self.location else ""
         for each in self.bucket.objects.filter(Prefix=prefix):
             yield StoredFile(each.key.removeprefix(prefix), each.size, each.last_modified)
+
+    def delete_unless_renewed(self, name: str, since: datetime) -> bool:
+        if self.get_modified_time(name) >= since:
+            return False
+        self.delete(name)
+        return True
 
     def require_reachable(self) -> None:
         try:

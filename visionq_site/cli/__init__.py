@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from accounts.errors import RefusedError
-from visionq_site.cli import codebook, judging, papers, releases, running, zerosense
+from visionq_site.cli import codebook, judging, papers, releases, running, upkeep, zerosense
 
-AREAS = [running, papers, codebook, releases, judging, zerosense]
+AREAS = [running, upkeep, papers, codebook, releases, judging, zerosense]
 
 
 class Commands(click.Group):
@@ -19,10 +19,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except RefusedError as error:
             raise click.ClickException(str(error)) from error
-        except OSError as error:
-            if error.filename is None:
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            from visionq_site.commands.startup import cause_of
+
+            if (cause := cause_of(error)) is None:
                 raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
+            raise click.ClickException(cause) from error
 
 
 @click.group(

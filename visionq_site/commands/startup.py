@@ -5,12 +5,10 @@ import os
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.files import locks
-from django.core.management import call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.files.storage import default_storage
 
 from accounts.errors import RefusedError
+from jobs.outages import DATABASE_DAMAGED, DISK_FULL, is_database_away, is_disk_full
 
 
 def start_django(*, migrate: bool) -> None:
@@ -19,17 +17,22 @@ def start_django(*, migrate: bool) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         raise RefusedError(str(error)) from error
+    if settings.BUCKET:
+        default_storage.require_reachable()  # type: ignore[attr-defined]
     if migrate:
-        _migrate()
+        from visionq_site.upkeep.upgrading import upgrade  # It needs the apps to be loaded.
+
+        upgrade()
 
 
-def _migrate() -> None:
-    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
-        try:
-            connection.ensure_connection()
-        except OperationalError as error:
-            raise RefusedError(f"Cannot reach the database: {str(error).splitlines()[0]}") from error
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
+def cause_of(error: Exception) -> str | None:
+    """One line for a trouble of the machine's. A fault in the code has none, and keeps its traceback."""
+    if is_disk_full(error):
+        return DISK_FULL
+    if is_database_away(error):
+        return f"Cannot reach the database: {str(error).splitlines()[0]}"
+    if getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return DATABASE_DAMAGED
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}."
+    return None
