@@ -1,11 +1,13 @@
 """Which workers are alive, and which queues have none."""
 
+import socket
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Count
 from django.db.models.functions import Now
 
+from accounts.errors import RefusedError
 from jobs.models import Job, Queue, WorkerProcess
 
 FORGET_AFTER = timedelta(days=1)
@@ -34,6 +36,11 @@ def report_in(name: str, queue: str, slots: int) -> None:
     if not WorkerProcess.objects.filter(name=name).update(seen_at=Now()):
         WorkerProcess.objects.filter(seen_at__lt=Now() - FORGET_AFTER).delete()
         WorkerProcess.objects.create(name=name, queue=queue, slots=slots, seen_at=Now())
+
+
+def require_worker_here() -> None:
+    if not WorkerProcess.objects.live().filter(name__startswith=f"{socket.gethostname()}:").exists():
+        raise RefusedError("No worker on this machine has reported in lately.")
 
 
 def staffing() -> list[Staffing]:

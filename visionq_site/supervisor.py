@@ -52,8 +52,11 @@ class Supervisor:
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(stop) != signal.SIG_IGN or stop != signal.SIGHUP:  # Under nohup, keep running.
                 signal.signal(stop, signal.default_int_handler)
-        self._children = [Child(name) for name in self._names]
+        self.add(self._names)
         return self
+
+    def add(self, names: Iterable[str]) -> None:
+        self._children += [Child(name) for name in names]
 
     def revive(self) -> None:
         for index, child in enumerate(self._children):

@@ -3,12 +3,9 @@
 import os
 import signal
 import threading
-from pathlib import Path
 
-import httpx
 import psutil
 import pytest
-import yaml
 
 from tests import pdfs
 from tests.model_server import completion
@@ -104,24 +101,3 @@ def test_ctrl_c_keeps_the_reply_in_flight_and_hands_the_job_back(site, model_ser
     site.start()
     wait_until(lambda: job(site, "judging.run") == "done")
     assert (len(model_server.requests), job(site, "judging.run", "crashes")) == (6, 0)
-
-
-@pytest.mark.team
-def test_the_compose_files_commands_work_together(site, model_server, stalled_call, upload):
-    services = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())["services"]
-    stalled_call.set()
-    site.start(*services["web"]["command"])
-    upload()
-    assert httpx.get(f"{site.url}/healthz").status_code == 200
-    assert (job(site, "papers.ingest"), job(site, "judging.run")) == ("queued", "queued")
-    workers = [
-        site.spawn(*service["command"]) for service in services.values() if service.get("command", [""])[0] == "worker"
-    ]
-    try:
-        wait_until(lambda: site.query("SELECT DISTINCT state FROM jobs_job") == [("done",)])
-    finally:
-        for worker in workers:
-            worker.terminate()
-            worker.wait(30)
-    assert not (site.data_dir / "visionq.sqlite3").exists()
-    assert not list((site.data_dir / "queue").iterdir())

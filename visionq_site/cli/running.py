@@ -21,12 +21,14 @@ def serve(workers: bool) -> None:
 
 @commands.command()
 @click.option("--queue", type=click.Choice(["default", "models", "training"]), default="default", show_default=True)
-def worker(queue: str) -> None:
+@click.option("--check", is_flag=True, help="Only tell, by the exit status, whether one is alive on this machine.")
+def worker(queue: str, check: bool) -> None:
     """Run one worker. `default` reads papers and builds releases, `models` calls models, `training` tunes them."""
     start_django(migrate=False)
+    from jobs.roster import require_worker_here
     from jobs.worker import Worker
 
-    Worker(queue).start()
+    require_worker_here() if check else Worker(queue).start()
 
 
 @commands.command()
@@ -55,7 +57,7 @@ def reset_link(name: str) -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def manage(arguments: tuple[str, ...]) -> None:
     """Run one of Django's commands, such as `check --deploy`."""
-    start_django(migrate=False)
+    start_django(migrate=arguments == ("migrate",))  # Ours copies the database first.
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(["visionq manage", *arguments])

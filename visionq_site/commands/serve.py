@@ -24,13 +24,11 @@ def serve(*, with_workers: bool) -> None:
     _clear_old_scratch()
     token = setup_token()
     connection.close()
-    with (
-        contextlib.suppress(KeyboardInterrupt),
-        Supervisor(["web", *(Queue.values if with_workers else [])]) as children,
-    ):
+    with contextlib.suppress(KeyboardInterrupt), Supervisor(["web"]) as children:
         while not _is_ready():
             children.revive()
-            time.sleep(0.05)
+            time.sleep(0.02)
+        children.add(Queue.values if with_workers else [])  # Only now, so that they do not slow the web server's start.
         click.echo(f"VisionQ Workbench is running at {settings.PUBLIC_URL} (Ctrl-C stops it).")
         click.echo(f"Its data is in {settings.DATA_DIR}.")
         if token:
