@@ -26,6 +26,7 @@ Locator = Callable[[User, dict[str, Any]], dict[str, Any]]
 Png = Annotated[HttpResponseBase, "image/png"]
 Pdf = Annotated[HttpResponseBase, "application/pdf"]
 Zip = Annotated[HttpResponseBase, "application/zip"]
+JsonLines = Annotated[HttpResponseBase, "application/jsonl"]
 Upload = Request
 """A request whose body is a file."""
 

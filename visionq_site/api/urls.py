@@ -7,7 +7,7 @@ from django.urls import include, path
 
 from accounts.endpoints import Endpoints, anywhere, url_patterns
 from annotation.editor import api as editor
-from visionq_site.api import figures, jobs, openapi, papers, projects, releases, review, sheets
+from visionq_site.api import figures, jobs, openapi, papers, projects, releases, review, runs, sheets
 
 GROUPS = [
     projects.site_api,
@@ -18,6 +18,7 @@ GROUPS = [
     editor.api,
     review.api,
     releases.api,
+    runs.api,
     jobs.api,
     jobs.site_api,
 ]

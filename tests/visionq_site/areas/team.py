@@ -22,6 +22,9 @@ RULES = {
     API + r"releases/\d+/(|questions/|composites/[^/]+)": "reviewer",
     API + r"releases/\d+/exports/[^/]*|" + API + r"imports/([^/]*|\d+/apply/)": "admin",
     API + r"(members/|invitations/|audit-log/|papers/\d+/opt-out/|jobs/\d+/(cancel|retry)/)": "admin",
+    API + r"releases/\d+/runs/": READ_AND_START,
+    API + r"(releases/\d+/leaderboards/|runs/\d+/(predictions.jsonl)?)": "reviewer",
+    API + r"(connections/|judges/|releases/\d+/(estimates/|predictions/[^/]+)|runs/\d+/steer/)": "admin",
     r"api/v1/sheets/\d+/(content|submit|skip)/": None,  # Its author only.
     r"api/v1/sheets/\d+/(|revisions/(\d+/)?|codebook/|search/|leaves/|points/d1/questions/(0.png)?)": "reviewer",
 }
