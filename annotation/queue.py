@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.access import Access
 from accounts.errors import ConflictError, RefusedError
+from accounts.models import Project
 from annotation.agreement.cases import lock_figure, settle
 from annotation.models import Case, Sheet
 from annotation.sheets import create_sheet, lock
@@ -23,15 +24,23 @@ class Progress(msgspec.Struct):
     left: int
 
 
+def unheld_figures(project: Project) -> QuerySet[Figure]:
+    """Comparisons that still need a first annotator."""
+    return _comparisons(project).filter(~Exists(Sheet.objects.filter(holds_figure=True, figure=OuterRef("pk"))))
+
+
 def free_figures(access: Access, kind: Sheet.Kind = Sheet.Kind.FIRST) -> QuerySet[Figure]:
     """Comparisons that need a sheet of this kind, and that this annotator has not had; the most promising first."""
-    figures = access.project.figures.filter(triage=Figure.Triage.COMPARISON).order_by("-boost", "-score", "pk")
-    figures = figures.exclude(paper__in=access.project.papers.filter(opted_out=True))
-    held = Q(holds_figure=True)
+    figures, held = _comparisons(access.project).order_by("-boost", "-score", "pk"), Q(holds_figure=True)
     if kind == Sheet.Kind.SECOND:
         figures = figures.filter(pk__in=access.project.cases.filter(state=Case.State.WAITING).values("figure"))
         held &= Q(kind=kind)
     return figures.filter(~Exists(Sheet.objects.filter(held | Q(author=access.user), figure=OuterRef("pk"))))
+
+
+def _comparisons(project: Project) -> QuerySet[Figure]:
+    figures = project.figures.filter(triage=Figure.Triage.COMPARISON)
+    return figures.exclude(paper__in=project.papers.filter(opted_out=True))
 
 
 def _first_offer(access: Access) -> tuple[Figure, Sheet.Kind] | None:

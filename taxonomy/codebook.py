@@ -43,6 +43,11 @@ class Leaf(Entry, frozen=True):
     drafted_by: str = ""
     """The model that drafted its wording, if one did."""
 
+    @property
+    def advice(self) -> list[tuple[str, str]]:
+        """For templates, in which `neighbours.items` would find a leaf whose key is "items"."""
+        return list(self.neighbours.items())
+
 
 class Reason(Entry, frozen=True):
     pass
@@ -116,6 +121,10 @@ class Codebook(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     def axes_by_priority(self) -> list[Axis]:
         """Those that the order does not name come last."""
         return [self.axis_by_key[key] for key in dict.fromkeys((*self.priority, *self.axis_by_key))]
+
+    @cached_property
+    def leaves_by_priority(self) -> list[Leaf]:
+        return [leaf for axis in self.axes_by_priority for leaf in self.leaves if leaf.axis == axis.key]
 
     @cached_property
     def leaves_by_axis(self) -> list[tuple[Axis, list[Leaf]]]:

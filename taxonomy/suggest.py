@@ -1,14 +1,13 @@
 """Rank a codebook's leaves for a claim, from the codebook's own cues and from what a project has validated."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 import msgspec
-import snowballstemmer
 
 from taxonomy.codebook import Codebook
+from taxonomy.stems import Term, stems_of
 
 MAX_SUGGESTIONS = 8
 LONGEST_CUE = 3
@@ -25,14 +24,6 @@ DOUBT = 3
 """Imagined uses of every word that say nothing, so that a rare word counts for less than a proven one."""
 WEAKEST_CUE = 0.1
 
-IDIOMS = re.compile(
-    r"\b(?:(?:in|by) contrast|in (?:more )?detail|(?:one|other) hand|fine.?tun\w+|(?:large|multi).scale|it is clear"
-    r"|(?:best|better) viewed|in colou?r|(?:red|green|blue|yellow) box\w*)\b"
-)
-"""Turns of phrase in papers that hold a cue without meaning it."""
-
-Term = tuple[str, ...]
-"""The stems of a word or of a short phrase."""
 Index = dict[Term, dict[str, float]]
 """How strongly each term speaks for each leaf key."""
 
@@ -50,7 +41,7 @@ def suggest_leaves(text: str, codebook: Codebook, context: str = "", learned: Le
 
     `context` is the paper's title and the figure's caption. It decides where the claim itself is vague.
     """
-    cues = _index_cues(tuple((leaf.key, leaf.name, leaf.cues) for leaf in codebook.leaves))
+    cues = _cues_of(codebook)
     terms = _terms(text)
     scores: defaultdict[str, float] = defaultdict(float)
     _add_evidence(scores, terms, cues)
@@ -62,9 +53,15 @@ def suggest_leaves(text: str, codebook: Codebook, context: str = "", learned: Le
         _add_evidence(scores, terms, learned.index)
         for key, share in learned.shares.items():
             scores[key] += SHARE_WEIGHT * share
-    # Going through the codebook breaks ties in its order, and drops learned leaves that it no longer has.
-    found = [leaf.key for leaf in codebook.leaves if leaf.key in scores]
+    # Going through the codebook breaks ties by priority, and drops learned leaves that it no longer has.
+    found = [leaf.key for leaf in codebook.leaves_by_priority if leaf.key in scores]
     return sorted(found, key=lambda key: -scores[key])[:MAX_SUGGESTIONS]
+
+
+def leaf_cued_by(phrase: str, codebook: Codebook) -> str | None:
+    """The leaf that has just this phrase as its name or as a cue; of several, the one that it says most about."""
+    strengths = _cues_of(codebook).get(stems_of(phrase), {})
+    return max(strengths, key=strengths.__getitem__, default=None)
 
 
 def learn_cues(examples: Iterable[tuple[str, str]]) -> LearnedCues:
@@ -74,7 +71,7 @@ def learn_cues(examples: Iterable[tuple[str, str]]) -> LearnedCues:
     shares = {key: count / len(distinct) for key, count in Counter(key for _, key in distinct).items()}
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text, key in distinct:
-        for stem in dict.fromkeys(_stems(text)):
+        for stem in dict.fromkeys(stems_of(text)):
             uses[stem][key] += 1
     index: Index = {}
     for stem, counts in uses.items():
@@ -92,30 +89,24 @@ def _add_evidence(scores: defaultdict[str, float], terms: list[Term], index: Ind
             scores[key] += weight * strength
 
 
+def _cues_of(codebook: Codebook) -> Index:
+    return _index_cues(tuple((leaf.key, leaf.name, leaf.cues) for leaf in codebook.leaves))
+
+
 @lru_cache(maxsize=32)
 def _index_cues(leaves: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Index:
     """From each leaf's key, name and cues. A cue that several leaves list says less about each of them."""
-    terms_by_leaf = {key: {_stems(cue) for cue in (name, *cues)} for key, name, cues in leaves}
+    terms_by_leaf = {key: {stems_of(cue) for cue in (name, *cues)} for key, name, cues in leaves}
     sharers = Counter(term for terms in terms_by_leaf.values() for term in terms)
     index: Index = {}
     for key, name, _ in leaves:
         for term in terms_by_leaf[key]:
             index.setdefault(term, {})[key] = sharers[term] ** -0.5
-        index[_stems(name)][key] *= NAME_WEIGHT
+        index[stems_of(name)][key] *= NAME_WEIGHT
     return index
 
 
 def _terms(text: str) -> list[Term]:
-    stems = _stems(text)
+    stems = stems_of(text)
     phrases = (stems[start : start + size] for start in range(len(stems)) for size in range(1, LONGEST_CUE + 1))
     return list(dict.fromkeys(phrases))
-
-
-def _stems(text: str) -> Term:
-    return tuple(_stem(word) for word in re.findall(r"[^\W_]+", IDIOMS.sub(" ", text.lower())))
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))

@@ -1,5 +1,6 @@
 """Tags and filters that every template has, and how forms are drawn."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from importlib.metadata import version
 from typing import Any
@@ -41,6 +42,11 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 def product_version() -> str:
     return VERSION
+
+
+@register.filter
+def at(mapping: Mapping[str, Any], key: str) -> Any:
+    return mapping.get(key)
 
 
 @register.filter

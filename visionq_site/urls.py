@@ -11,7 +11,6 @@ import benchmark.training.urls
 import benchmark.zerosense.urls
 import jobs.urls
 import papers.urls
-import taxonomy.urls
 from visionq_site import refusals, views
 from visionq_site.demo.views import explore
 
@@ -24,7 +23,6 @@ project_pages = [
     *benchmark.judging.urls.page_patterns,
     *benchmark.training.urls.page_patterns,
     *benchmark.zerosense.urls.page_patterns,
-    *taxonomy.urls.page_patterns,
     *jobs.urls.page_patterns,
     *accounts.urls.page_patterns,
 ]

@@ -17,6 +17,7 @@ from annotation.models import DataPoint, Sheet
 from annotation.queue import Progress, progress_of, upcoming_figure
 from papers.models import Figure, Page
 from papers.proposals import Box
+from taxonomy.codebook import NO_LEAF_FITS
 from taxonomy.versions import current_version
 
 
@@ -120,8 +121,23 @@ def saved_payload(sheet: Sheet) -> Saved:
 
 
 def codebook_payload(project: Project) -> dict[str, Any]:
+    """Leaves come in the priority order of their axes, which is the order that the picker offers them in."""
     version = current_version(project)
-    return {**msgspec.structs.asdict(version.codebook), "version": version.number, "prompt_axis": PROMPT_AXIS}
+    codebook = version.codebook
+    return {
+        "version": version.number,
+        "axes": codebook.axes_by_priority,
+        "groups": codebook.groups,
+        "leaves": codebook.leaves_by_priority,
+        "reasons": list(codebook.reason_by_key.values()),
+        "former": [
+            {"key": former.key, "name": former.name, "fate": codebook.fate_of(former), "successors": former.successors}
+            for former in codebook.former
+        ],
+        "merged_into": codebook.merged_into,
+        "prompt_axis": PROMPT_AXIS,
+        "misfit": NO_LEAF_FITS.key,
+    }
 
 
 def _figure_payload(figure: Figure, slug: str) -> FigurePayload:

@@ -166,7 +166,7 @@ def test_retiring_a_leaf_under_an_open_tab_flags_only_that_field(editor, project
     assert editor.saved_content()["panels"][18]["box"] == [50, 225.25, 100, 275.25]
     expect(editor.rows.nth(1)).to_contain_text("Passed")
     editor.rows.first.get_by_text("Blocked").click()
-    expect(editor.point.get_by_role("group", name="Leaf")).to_contain_text("“blur” is retired")
+    expect(editor.point).to_contain_text("blur has been retired")
     expect(editor.page.locator(".ed-finding")).to_have_count(1)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from visionq_site.cli.shared import project_option, start_django
+from visionq_site.cli.shared import FOLDER, project_option, start_django
 
 commands = click.Group()
 
@@ -36,3 +36,15 @@ def import_codebook(file: Path, publish: bool, project: str | None) -> None:
     from visionq_site.commands.codebook import load_codebook
 
     load_codebook(project, file, publish=publish)
+
+
+@commands.command()
+@click.option("--out", type=FOLDER, required=True, help="Receives one CSV file for each analysis.")
+@click.option("--release", "number", type=click.IntRange(1, 10**6), help="Count this release, and not the records.")
+@project_option
+def coverage(out: Path, number: int | None, project: str | None) -> None:
+    """Write what each task type tests and leaves untested, with the VisionQ authors' two coverage tables."""
+    start_django(migrate=True)
+    from visionq_site.commands.codebook import write_coverage
+
+    write_coverage(project, number, out)

@@ -6,6 +6,7 @@ from accounts.errors import RefusedError
 from benchmark.curation.codebook.drafts import import_codebook
 from benchmark.curation.codebook.files import MAX_BYTES, Format, export_codebook
 from benchmark.curation.codebook.publishing import impact_of, publish_draft
+from benchmark.curation.coverage.sources import TABLE_NAMES, Coverage
 from papers.text import count_of
 from taxonomy.versions import version_numbered
 from visionq_site.commands.projects import project_named
@@ -33,3 +34,15 @@ def load_codebook(project: str | None, path: Path, *, publish: bool) -> None:
         click.echo(f"{publish_draft(access, f'Imported {path.name}', draft.step)} is published.")
     else:
         click.echo("It is the draft now. Publish it on the Codebook page, or run this again with --publish.")
+
+
+def write_coverage(project: str | None, number: int | None, folder: Path) -> None:
+    access = project_named(project, may_create=False)
+    release = access.project.releases.filter(number=number).first() if number else None
+    if number and release is None:
+        raise RefusedError(f"There is no release {number}.")
+    coverage = Coverage(access, release)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in TABLE_NAMES:
+        (folder / f"{name}.csv").write_bytes(coverage.table(name).as_csv().encode())
+    click.echo(f"{len(TABLE_NAMES)} tables of {count_of(coverage.corpus.points, 'data point')} are in {folder}.")

@@ -2,7 +2,7 @@
 
 import { fetchSuggestedLeaves } from "./actions/claims.js";
 import { fetchQuestions } from "./actions/points.js";
-import { followCodebook, openSheet } from "./actions/sheets.js";
+import { followCodebook, followMerges, openSheet } from "./actions/sheets.js";
 import { showDialog } from "./dialogs/dialog.js";
 import { byId, h, render } from "./dom.js";
 import { listenToPointer } from "./figure/gestures.js";
@@ -70,7 +70,15 @@ set({ codebook });
 measureStage();
 openSheet(sheet);
 for (const [id, view] of Object.entries(REGIONS)) watch((state) => render(byId(id), view(state)));
-for (const effect of [showMode, showDialog, followOpenRow, fetchQuestions, fetchSuggestedLeaves, followCodebook])
+for (const effect of [
+  showMode,
+  showDialog,
+  followOpenRow,
+  fetchQuestions,
+  fetchSuggestedLeaves,
+  followCodebook,
+  followMerges,
+])
   watch(effect);
 new ResizeObserver(measureStage).observe(byId("stage"));
 listenToPointer(byId("stage"), byId("surface"));

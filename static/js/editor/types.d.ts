@@ -71,8 +71,19 @@ type Sheet = {
   upcoming_images: string[];
 };
 type Entry = { key: Key; name: string; definition: string };
-type Leaf = Entry & { axis: Key; question: string; neighbours: Record<Key, string>; cues: string[] };
-type Codebook = { version: number; axes: Entry[]; leaves: Leaf[]; reasons: Entry[]; prompt_axis: Key };
+type Leaf = Entry & { axis: Key; group: Key; question: string; neighbours: Record<Key, string>; cues: string[] };
+type Former = { key: Key; name: string; fate: string; successors: Key[] };
+type Codebook = {
+  version: number;
+  axes: (Entry & { question: string })[];
+  groups: Entry[];
+  leaves: Leaf[];
+  reasons: Entry[];
+  former: Former[];
+  merged_into: Record<Key, Key>;
+  prompt_axis: Key;
+  misfit: Key;
+};
 type Question = { text: string; image: string; answer: string };
 type RevisionEntry = { number: number; saved_at: string };
 

@@ -1,5 +1,19 @@
-RULES = {}
+from benchmark.curation.codebook.construction import request_construction
+from benchmark.curation.coverage.boosting import request_boost
+from benchmark.curation.models import Construction
+from tests import factories
+
+RULES = {
+    r"p/lab/codebook/draft/publish/": "admin",
+    r"p/lab/(codebook/(draft|fit|construction)|coverage)/.*": "reviewer",
+    r"p/lab/codebook/.*": "annotator",
+}
 
 
 def grow(admin, author, values):
-    return {}
+    admin.project.papers.update(task_type="image_restoration")
+    construction = request_construction(admin, Construction.Source.CORPUS, fewest_papers=1)
+    request_boost(admin)
+    factories.work()
+    proposal = construction.proposals.first()
+    return {"leaf_key": "detail", "change_kind": "leaf", "table_name": "leaves", "proposal_id": proposal.pk}

@@ -18,10 +18,14 @@ export const openPoints = ({ content, points }) => pick(content.points, points);
  */
 export const outputsOf = ({ content, examples }) => methodsIn(content, examples).filter(isOutput);
 
-/** @param {State} state */
+/**
+ * Where its leaf has been split, the parts come first.
+ * @param {State} state
+ */
 export function suggestedLeaves(state) {
-  const keys = state.suggestedLeaves.get(openClaim(state)?.text ?? "") ?? [];
-  return keys.flatMap((key) => find(state.codebook.leaves, key) ?? []).slice(0, 3);
+  const parts = find(state.codebook.former, openPoints(state)[0]?.leaf)?.successors ?? [];
+  const keys = new Set([...parts, ...(state.suggestedLeaves.get(openClaim(state)?.text ?? "") ?? [])]);
+  return [...keys].flatMap((key) => find(state.codebook.leaves, key) ?? []).slice(0, 3);
 }
 
 /** @param {(point: Point) => Partial<Point>} changes @param {unknown} [gesture] */

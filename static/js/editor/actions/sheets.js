@@ -68,6 +68,17 @@ export async function followCodebook({ saved, codebook }) {
   if (current) set({ codebook: current });
 }
 
+/**
+ * The server carries merged leaves over by itself, so showing the same is no edit.
+ * @param {State} state
+ */
+export function followMerges({ content, codebook }) {
+  const heirs = new Map(Object.entries(codebook.merged_into));
+  if (!content.points.some(({ leaf }) => heirs.has(leaf ?? ""))) return;
+  const points = content.points.map((point) => ({ ...point, leaf: heirs.get(point.leaf ?? "") ?? point.leaf }));
+  set({ content: { ...content, points } });
+}
+
 export async function submit() {
   if (await leave("submit/", {}, "Submitted.")) return;
   if (!state.saver.settled) return;

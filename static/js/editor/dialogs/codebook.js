@@ -9,7 +9,11 @@ import { scrollTo } from "../views/controls.js";
 import { definition } from "../views/leaf.js";
 
 /** @param {State} state */
-export const leafPicker = (state) => picker(state, state.codebook.leaves, chooseLeaf);
+export function leafPicker(state) {
+  const { leaves, reasons, misfit } = state.codebook;
+  const take = (/** @type {Key} */ key) => (key === misfit ? chooseReason(key) : chooseLeaf(key));
+  return picker(state, leaves, take, find(reasons, misfit));
+}
 
 /** @param {State} state */
 export const runnerUpPicker = (state) =>
@@ -20,12 +24,23 @@ export const runnerUpPicker = (state) =>
 /** @param {State} state */
 export const reasonPicker = (state) => picker(state, state.codebook.reasons, chooseReason);
 
-/** @param {State} state @param {(Entry | Leaf)[]} entries @param {(key: Key) => void} take */
-function picker({ codebook, query, cursor }, entries, take) {
-  const found = search(entries, query);
+/**
+ * @param {State} state @param {(Entry | Leaf)[]} entries @param {(key: Key) => void} take
+ * @param {Entry} [lastResort] Listed last, whatever is typed.
+ */
+function picker({ codebook, query, cursor }, entries, take, lastResort) {
+  const matches = search(entries, query);
+  const isAskedFor = lastResort && search([lastResort], query).length > 0;
+  // With no match, an empty place stands before it, so that Enter after a typing error chooses nothing.
+  /** @type {(Entry | Leaf | undefined)[]} */
+  const found = [...matches, ...(matches.length || isAskedFor ? [] : [undefined]), ...(lastResort ? [lastResort] : [])];
   const current = found[cursor];
   const axisOf = (/** @type {Entry | Leaf | undefined} */ entry) =>
-    entry && "axis" in entry ? find(codebook.axes, entry.axis)?.name : undefined;
+    entry && "axis" in entry
+      ? [find(codebook.axes, entry.axis), find(codebook.groups, entry.group)]
+          .flatMap((step) => step?.name ?? [])
+          .join(" › ")
+      : undefined;
   const choose = (/** @type {Key} */ key) => {
     take(key);
     set({ dialog: null });
@@ -38,7 +53,8 @@ function picker({ codebook, query, cursor }, entries, take) {
     event.preventDefault();
     scrollTo(".ed-picker [aria-selected=true]");
   };
-  const option = (/** @type {Entry} */ entry, /** @type {number} */ index) =>
+  const option = (/** @type {Entry | undefined} */ entry, /** @type {number} */ index) =>
+    entry &&
     h(
       "li.ed-option",
       {
@@ -71,10 +87,25 @@ function picker({ codebook, query, cursor }, entries, take) {
       current ? h("h3", current.name) : h("p", "Nothing matches. Try a shorter word."),
       current &&
         ("axis" in current
-          ? [definition(codebook, current, choose), h("p.ed-hint", `A judge is asked: ${current.question}`)]
+          ? [
+              definition(codebook, current, choose),
+              h("p.ed-hint", `A judge is asked: ${current.question}`),
+              priority(codebook, current),
+            ]
           : h("p", current.definition)),
     ),
   );
+}
+
+/** @param {Codebook} codebook @param {Leaf} leaf */
+function priority({ axes }, leaf) {
+  const before = axes
+    .slice(
+      0,
+      axes.findIndex(({ key }) => key === leaf.axis),
+    )
+    .map(({ name }) => name);
+  return before.length > 0 && h("p.ed-hint", `If the claim also fits ${before.join(" or ")}, that goes first.`);
 }
 
 /**

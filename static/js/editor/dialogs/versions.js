@@ -62,7 +62,10 @@ function version({ sheet: { figure }, codebook }, content, other) {
   const boxes = new Set(shapesOf(other).map(({ box }) => `${box}`));
   const describe = (/** @type {Content} */ within) => [
     ...within.points.map((point) => {
-      const entry = find([...codebook.leaves, ...codebook.reasons], point.leaf ?? point.reason)?.name;
+      const entry = find(
+        [...codebook.leaves, ...codebook.reasons, ...codebook.former],
+        point.leaf ?? point.reason,
+      )?.name;
       const verdict =
         point.winner &&
         `${methodName(within, point.winner)} over ${point.rivals.map((key) => methodName(within, key)).join(", ")}`;

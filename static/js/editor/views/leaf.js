@@ -11,6 +11,7 @@ export function leafRows(state, point) {
   const { codebook } = state;
   const suggested = points.suggestedLeaves(state);
   const leaf = find(codebook.leaves, point.leaf);
+  const former = find(codebook.former, point.leaf);
   const option = (/** @type {Leaf} */ each, /** @type {number} */ index) =>
     chip([each.name, index < suggested.length && kbd("QWE"[index])], each === leaf, () => points.chooseLeaf(each.key), {
       title: each.definition,
@@ -19,11 +20,14 @@ export function leafRows(state, point) {
   const offer = suggested.length ? suggested.map(brief) : h("p.ed-hint", "Nothing is suggested. Look in All leaves.");
   const runnerUp = find(codebook.leaves, point.runner_up)?.name ?? "Choose a second leaf…";
   return [
-    row(
-      "Leaf",
-      [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option),
-      point.leaf && !leaf && h("span.ed-badge.is-blocks", icon("blocks"), `“${point.leaf}” is retired`),
-    ),
+    row("Leaf", [...new Set([...suggested, ...(leaf ? [leaf] : [])])].map(option)),
+    point.leaf &&
+      !leaf &&
+      h(
+        "p.ed-hint",
+        icon("blocks"),
+        ` ${former?.name ?? point.leaf} has been ${former?.fate ?? "retired"}. Choose a leaf again.`,
+      ),
     leaf && promptRows(state, leaf),
     h("div.ed-definition", leaf ? definition(codebook, leaf, points.chooseLeaf) : offer),
     leaf && criterionRow(point),

@@ -82,7 +82,7 @@ function readBack({ content, codebook }, { winner, rivals, leaf, reason }) {
   if (reason) return "Is this claim out of scope for that reason? Then confirm it.";
   const beaten =
     rivals.length > 3 ? count(rivals.length, "rival") : rivals.map((key) => methodName(content, key)).join(", ");
-  const way = find(codebook.leaves, leaf)?.name ?? leaf;
+  const way = find([...codebook.leaves, ...codebook.former], leaf)?.name ?? leaf;
   return `Does the claim say that ${methodName(content, winner)} beats ${beaten} on ${way}? Then confirm it.`;
 }
 

@@ -54,7 +54,9 @@ function pointRow(state, point, number) {
   const { content, codebook } = state;
   const claim = find(content.claims, point.claim)?.text;
   const entry =
-    find([...codebook.leaves, ...codebook.reasons], point.leaf ?? point.reason)?.name ?? point.leaf ?? point.reason;
+    find([...codebook.leaves, ...codebook.reasons, ...codebook.former], point.leaf ?? point.reason)?.name ??
+    point.leaf ??
+    point.reason;
   const addClaim = () => set({ examples: [point.example ?? ""], points: [], selection: [] });
   const opens = { onclick: () => openPointsByKey([point.key]) };
   return h(

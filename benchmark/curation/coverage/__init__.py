@@ -1,0 +1,1 @@
+"""What a corpus tests, and what each of its fields leaves untested."""
