@@ -1,14 +1,19 @@
 """From a project's claims to proposals, and from those to the draft."""
 
+import json
+
 import msgspec
 import pytest
 
 from accounts.errors import ConflictError
 from benchmark.curation.codebook import construction as actions
 from benchmark.curation.codebook.drafts import draft_of, undo_step
+from benchmark.curation.codebook.publishing import publish_draft
 from benchmark.curation.models import Construction
+from benchmark.providers.models import Connection
 from papers.proposals import ClaimProposal, Proposals
 from tests import factories
+from tests.model_server import completion
 from tests.taxonomy.test_construction import SLIDES
 
 Source = Construction.Source
@@ -83,3 +88,22 @@ def test_fit_counts_misfits_and_clusters_only_them(reviewer, annotator, client_o
     fit = client_of(reviewer).get("/p/lab/codebook/fit/").context["fit"]
     assert (fit.in_scope.value, fit.overall.value, len(fit.unused)) == (6 / 10, 6 / 12, 50)
     assert "misfit,No leaf fits,4\r\n" in client_of(reviewer).get("/p/lab/codebook/fit/fit.csv").text
+
+
+def test_a_models_wording_is_marked_as_such_all_the_way_into_the_codebook(admin, proposals, model_server, client_of):
+    wording = {"name": "Nuclear Detail", "definition": "Nuclei are legible.", "axis": "object form"}
+    reply = f"Sure {{}}:\n```json\n{json.dumps(wording)}\n```"
+    model_server.answer = lambda request: completion(reply if SLIDES[1].text in str(request) else "I cannot say.")
+    connection = Connection.objects.create(name="Server", base_url=model_server.url)
+    connection.projects.add(admin.project)
+    client, url = client_of(admin), f"/p/lab/codebook/construction/{proposals[0].construction_id}/names/"
+    client.post(url, {"connection": connection.pk, "model": "tiny-vlm"})
+    factories.work()
+    assert "1 name drafted; 1 reply could not be used" in client.get("/p/lab/codebook/construction/").text
+    drafted, plain = construct(admin)
+    assert (plain.name, plain.drafted_by) == ("Uneven Staining", "")
+    assert draft_of(admin).step == 0
+    actions.accept(admin, drafted)
+    leaf = publish_draft(admin).codebook.leaf_by_key["nuclear_detail"]
+    assert (leaf.axis, leaf.definition, leaf.drafted_by) == ("object_form", "Nuclei are legible.", "tiny-vlm")
+    assert "Model-drafted" in client.get("/p/lab/codebook/?q=nuclei").text

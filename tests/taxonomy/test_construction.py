@@ -4,6 +4,7 @@ from taxonomy.codebook import Axis, Codebook, Leaf, starter_codebook
 from taxonomy.construction.atoms import Claim, atoms_of, root
 from taxonomy.construction.clusters import axis_of, clusters_of
 from taxonomy.construction.phrases import phrases_of
+from taxonomy.construction.wording import read_wording
 
 SLIDES = [
     Claim("StainGAN [4] produces uneven staining in the tissue, while ours preserves nuclear chromatin.", 1),
@@ -54,3 +55,19 @@ def test_the_codebook_joins_words_that_it_knows_to_mean_one_leaf():
     claims = [Claim(f"Ours gives {words}.", paper) for paper in (1, 2) for words in ("less blur", "crisp results")]
     [cluster] = clusters_of(atoms_of(claims, 2), starter_codebook())
     assert (cluster.leaf, axis_of(cluster, claims, starter_codebook())) == ("blur", "image_appearance")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "{" * 9000,
+        '{"name": "A"}',
+        '{"name": 1, "definition": "B"}',
+        r'{"name": "\u0000", "definition": "B"}',
+        r'{"name": "\ud800", "definition": "B"}',
+    ],
+    ids=lambda reply: reply[:20],
+)
+def test_a_reply_without_usable_wording_is_not_used(reply):
+    assert read_wording(reply, BARE) is None

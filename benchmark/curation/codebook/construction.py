@@ -30,18 +30,26 @@ CONSTRUCT = Task("curation.construct")
 MOST_PROPOSALS = 200
 MOST_ATOMS = 30
 MOST_EVIDENCE = 40
+# What a proposal keeps when a later construction finds it again.
+DECISION = ("pk", "decided_by_id", "is_rejected", "accepted_as", "accepted_cues")
+WORDING = ("name", "definition", "question", "axis", "drafted_by")
 Source = Construction.Source
 
 
 @transaction.atomic
 def request_construction(access: Access, source: Source, fewest_papers: int = 2) -> Construction:
+    require_idle(access, source)
+    title = f"Find leaves in {source.label.lower()}"
+    job = enqueue(access, CONSTRUCT, title, source=source, fewest_papers=fewest_papers)
+    return access.project.constructions.update_or_create(source=source, defaults={"job": job})[0]
+
+
+def require_idle(access: Access, source: str) -> None:
+    """Call it in a transaction, to whose end no other job can start on this source's proposals."""
     locked_draft(access)
     earlier = access.project.constructions.filter(source=source).first()
     if earlier and earlier.job.is_unfinished:
         raise RefusedError(f"“{earlier.job}” is still under way.")
-    title = f"Find leaves in {source.label.lower()}"
-    job = enqueue(access, CONSTRUCT, title, source=source, fewest_papers=fewest_papers)
-    return access.project.constructions.update_or_create(source=source, defaults={"job": job})[0]
 
 
 def construct(attempt: Attempt, source: str, fewest_papers: int) -> None:
@@ -61,7 +69,7 @@ def construct(attempt: Attempt, source: str, fewest_papers: int) -> None:
         for proposal in proposals:
             proposal.construction = construction
             if before := earlier.get(proposal.head):
-                for field in ("pk", "decided_by_id", "is_rejected", "accepted_as", "accepted_cues"):
+                for field in (*DECISION, *(WORDING if before.drafted_by else ())):
                     setattr(proposal, field, getattr(before, field))
         construction.proposals.all().delete()
         Proposal.objects.bulk_create(proposals)
@@ -112,7 +120,7 @@ def _proposal(cluster: Cluster, claims: Sequence[Claim], codebook: Codebook, tit
 def accept(access: Access, proposal: Proposal, edited: SaveLeaf | None = None) -> None:
     """Adds it to the draft as a new leaf: as it was proposed, or as `edited`."""
     _open_in_draft(access, proposal)
-    wording = {field: getattr(proposal, field) for field in ("name", "definition", "question", "axis")}
+    wording = {field: getattr(proposal, field) for field in WORDING}
     change = replace(edited or SaveLeaf(cues=tuple(proposal.phrases), **wording), drafted_by=proposal.drafted_by)
     _decide(access, proposal, accepted_as=change_draft(access, change).codebook.leaves[-1].key)
 

@@ -20,6 +20,7 @@ page_patterns = [
     path("fit/fit.csv", growing.export_fit, name="export_fit"),
     path("construction/", growing.construction, name="construction"),
     path("construction/start/", growing.construct, name="construct"),
+    path("construction/<int:construction_id>/names/", growing.naming, name="draft_names"),
     path("construction/proposals/<int:proposal_id>/", growing.proposal, name="proposal"),
     path("construction/proposals/<int:proposal_id>/decide/", growing.decide, name="decide_proposal"),
 ]

@@ -4,7 +4,7 @@ from benchmark.curation.models import Construction
 from tests import factories
 
 RULES = {
-    r"p/lab/codebook/draft/publish/": "admin",
+    r"p/lab/codebook/(draft/publish|construction/\d+/names)/": "admin",
     r"p/lab/(codebook/(draft|fit|construction)|coverage)/.*": "reviewer",
     r"p/lab/codebook/.*": "annotator",
 }
@@ -15,5 +15,5 @@ def grow(admin, author, values):
     construction = request_construction(admin, Construction.Source.CORPUS, fewest_papers=1)
     request_boost(admin)
     factories.work()
-    proposal = construction.proposals.first()
-    return {"leaf_key": "detail", "change_kind": "leaf", "table_name": "leaves", "proposal_id": proposal.pk}
+    ids = {"construction_id": construction.pk, "proposal_id": construction.proposals.first().pk}
+    return {"leaf_key": "detail", "change_kind": "leaf", "table_name": "leaves", **ids}

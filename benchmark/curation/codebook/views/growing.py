@@ -20,8 +20,10 @@ from benchmark.curation.codebook import construction as actions
 from benchmark.curation.codebook import usage
 from benchmark.curation.codebook.drafts import draft_of
 from benchmark.curation.codebook.forms import LeafForm
+from benchmark.curation.codebook.naming import request_wording
 from benchmark.curation.downloads import csv_download
 from benchmark.curation.models import Construction, Proposal
+from benchmark.providers.choosing import ModelChoiceForm
 from taxonomy.versions import current_version
 
 Source = Construction.Source
@@ -81,6 +83,16 @@ def construct(request: HttpRequest, access: Access) -> HttpResponse:
     return back(request)
 
 
+@project_view(Role.ADMIN)
+def naming(request: HttpRequest, access: Access, construction_id: int) -> HttpResponse:
+    found = get_object_or_404(access.project.constructions, pk=construction_id)
+    form = ModelChoiceForm(access, request.POST or None)
+    if form.is_valid():
+        request_wording(access, found, form.cleaned_data["connection"], form.settings())
+        return redirect(_list_of(found))
+    return render(request, "codebook/naming.html", {"form": form, "list_url": _list_of(found)})
+
+
 @project_view(Role.REVIEWER)
 def proposal(request: HttpRequest, access: Access, proposal_id: int) -> HttpResponse:
     shown, codebook = _proposal(access, proposal_id), draft_of(access).codebook
@@ -93,9 +105,9 @@ def proposal(request: HttpRequest, access: Access, proposal_id: int) -> HttpResp
             form.add_error(None, str(error))
         else:
             messages.success(request, f"{form.cleaned_data['name']} is in the draft.")
-            return redirect(_list_of(access, shown))
+            return redirect(_list_of(shown.construction))
     context = {"proposal": shown, "form": form, "codebook": codebook, "state": shown.state_in(codebook)}
-    return render(request, "codebook/proposal.html", context | {"list_url": _list_of(access, shown)})
+    return render(request, "codebook/proposal.html", context | {"list_url": _list_of(shown.construction)})
 
 
 @require_POST
@@ -110,15 +122,15 @@ def decide(request: HttpRequest, access: Access, proposal_id: int) -> HttpRespon
         messages.success(request, f"{shown} is in the draft.")
     else:
         actions.reject(access, shown, undo="reopen" in request.POST)
-    return redirect(_list_of(access, shown))
+    return redirect(_list_of(shown.construction))
 
 
 def _proposal(access: Access, proposal_id: int) -> Proposal:
     return get_object_or_404(Proposal, construction__project=access.project, pk=proposal_id)
 
 
-def _list_of(access: Access, proposal: Proposal) -> str:
-    source, slug = proposal.construction.source, access.project.slug
+def _list_of(found: Construction) -> str:
+    source, slug = found.source, found.project.slug
     if source == Source.MISFITS:
         return reverse("fit", args=[slug])
     return reverse("construction", args=[slug], query={"source": source})
