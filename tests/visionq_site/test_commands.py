@@ -46,6 +46,8 @@ def test_the_demo_reaches_a_judged_release_and_leaves_work_to_try(site, tmp_path
     assert site.query("SELECT count(*) FROM papers_figure WHERE triage = 'comparison' AND NOT pinned") == [(4,)]
     assert site.query("SELECT count(*) FROM judging_reply") == [(2 * summary["counts"]["questions"],)]
     assert site.query("SELECT count(*) FROM accounts_user") == [(0,)]
+    assert site.query("SELECT count(*) FROM zerosense_reading WHERE accuracy > 0.99")[0][0] >= 6
+    assert site.query("SELECT name FROM zerosense_readerrun WHERE result_json IS NOT NULL") == [("RapidOCR",)]
 
     jobs = site.query("SELECT id, state, attempt FROM jobs_job ORDER BY id")
     assert "is not empty" in site.run("demo", "--export", tmp_path / "release").stderr

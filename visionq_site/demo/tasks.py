@@ -15,6 +15,11 @@ from benchmark.judging.models import Run
 from benchmark.judging.runs import queue_baseline
 from benchmark.releases.frozen import Settings
 from benchmark.releases.requests import request_release
+from benchmark.zerosense.models import Suite
+from benchmark.zerosense.readers import Engine
+from benchmark.zerosense.recipe import PageStyle, Recipe
+from benchmark.zerosense.runs import start_engine_run
+from benchmark.zerosense.suites import create_suite
 from jobs.attempts import Attempt, handles
 from jobs.isolation import isolated
 from jobs.models import Job
@@ -27,6 +32,8 @@ from visionq_site.demo.start import BUILD_DEMO
 # Of the papers' second figures, these many are left for a newcomer to annotate, and then these many to review.
 LEFT_TO_ANNOTATE = 4
 LEFT_TO_REVIEW = 2
+# Small pages, because OCR takes seconds over a full one.
+SUITE = Recipe(pages=3, seed=1, style=PageStyle(width=180, height=180, margin=10), steps=(180, 92, 72))
 
 
 @handles(BUILD_DEMO)
@@ -34,8 +41,12 @@ def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) 
     access, project = attempt.access, attempt.access.project
     if stopped := attempt.job.after.filter(state__in=Job.STOPPED).first():
         raise RefusedError(f"“{stopped}” did not finish. Retry that job, and then this one.")
+    suite = project.suites.filter(job__created_by=None).last()
+    if suite and suite.summary and not suite.runs.exists():
+        with attempt.writing():
+            start_engine_run(access, suite, Engine.RAPIDOCR)
     if truths is None:
-        _write_papers(attempt)
+        _write_papers(attempt, suite)
     elif (release := project.releases.filter(job__created_by=None).last()) is None:
         with attempt.writing():
             _annotate(access, msgspec.convert(truths, dict[str, list[DemoFigure]]))
@@ -44,19 +55,25 @@ def build_demo(attempt: Attempt, truths: dict[str, list[object]] | None = None) 
     elif not release.runs.exists():
         with attempt.writing():
             runs = [queue_baseline(access, release, kind) for kind in (Run.Kind.RANDOM, Run.Kind.SHARPNESS)]
-            attempt.resume_after([run.job for run in runs if run.job], "Waiting for the baselines")
+            reading = [run.job for run in suite.runs.all()] if suite else []
+            attempt.resume_after(
+                [*(run.job for run in runs if run.job), *reading], "Waiting for the baselines and the reader"
+            )
     else:
         attempt.finish("The demo is ready")
 
 
-def _write_papers(attempt: Attempt) -> None:
+def _write_papers(attempt: Attempt, suite: Suite | None) -> None:
+    with attempt.writing():  # First, so that another core renders it meanwhile.
+        suite = suite or create_suite(attempt.access, "Small pages, shrunk", SUITE)
     attempt.progress(0, 1, "Painting scenes and typesetting ten papers")
     papers = isolated(attempt, demo_papers, seconds=300)
     with attempt.writing():
         uploads = [receive(attempt.access, paper.file_name, BytesIO(paper.pdf), len(paper.pdf)) for paper in papers]
         truths = {paper.file_name: msgspec.to_builtins(paper.figures) for paper in papers}
         Job.objects.filter(pk=attempt.job.pk).update(arguments={"truths": truths})
-        attempt.resume_after([upload.job for upload in uploads if upload], "Waiting for its papers to be read")
+        jobs = [suite.job, *(upload.job for upload in uploads if upload)]
+        attempt.resume_after(jobs, "Waiting for its papers to be read")
 
 
 def _annotate(access: Access, truths: dict[str, list[DemoFigure]]) -> None:

@@ -1,0 +1,1 @@
+"""Where the text of a page goes, from each kind of source."""

@@ -1,0 +1,1 @@
+"""From transcriptions to curves."""

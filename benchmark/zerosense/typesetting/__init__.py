@@ -1,0 +1,1 @@
+"""Fitting text into boxes, and drawing it."""
