@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -60,6 +61,12 @@ def copy_into(folder: Path, name: str) -> Path:
     with default_storage.open(name) as source, path.open("wb") as target:
         shutil.copyfileobj(source, target)
     return path
+
+
+def unzip(name: str, folder: Path) -> None:
+    """For zips that Workbench wrote, or has checked."""
+    with default_storage.open(name) as file, zipfile.ZipFile(file) as archive:
+        archive.extractall(folder)
 
 
 def respond(name: str, *, download_as: str = "", url_has_hash: bool = False) -> FileResponse:

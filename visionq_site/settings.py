@@ -156,7 +156,7 @@ CACHES = {
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_TEMP_DIR = TEMP_DIR = DATA_DIR / "tmp"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 10**6
-MAX_FORM_BYTES = 200 * 10**6
+MAX_FORM_BYTES = 500 * 10**6
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "visionq_site.storage.AtomicFileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 CITATION = re.compile(r"\[\d+(?:\s*[,–-]\s*\d+)*\]|\bet al\b", re.IGNORECASE)
 SELF_REFERENCE = re.compile(r"\b(?:ours|our (?:method|model|approach|results?)|proposed method)\b", re.IGNORECASE)
+OWN_METHOD = re.compile(
+    r"\b(?:ours|our (?:method|model|approach)|the proposed (?:method|model|approach))\b", re.IGNORECASE
+)
 ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 INNER_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 

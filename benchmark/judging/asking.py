@@ -13,11 +13,10 @@ from benchmark.judging.plan import QUESTIONS_AT_ONCE, STANDARD, Call, asks_of, p
 from benchmark.judging.recipes import Slice
 from benchmark.judging.replies import Picks, picks_of, read_again, replies_in, reply_to
 from benchmark.judging.results import finish, result_of, spent_on
-from benchmark.judging.runs import versions
 from benchmark.judging.scenes import Stage
 from benchmark.providers.calling import Tally, calling
 from benchmark.providers.calls import Answer, Api
-from benchmark.providers.hub import ML_PACKAGES, require_ml_extra
+from benchmark.providers.hub import ML_PACKAGES, require_ml_extra, versions
 from jobs.attempts import Attempt
 from papers import files
 

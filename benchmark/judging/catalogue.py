@@ -51,6 +51,7 @@ class Catalogue:
     choices: Column
     winners: Column
     in_benchmark: Mask
+    in_training: Mask
     has_context: Mask
     papers: Grouping
     by: dict[str, Grouping]
@@ -98,9 +99,11 @@ def _load(release_id: int, built_at: datetime) -> Catalogue:
     # As text, because decoding each row's JSON by itself would take most of the time.
     lists = [Cast(name, TextField()) for name in ("methods", "context_crops")]
     rows = release.questions.order_by().values_list(
-        "key", "pk", "paper_key", "side", "axis", "leaf", "winner", "in_benchmark", *lists
+        "key", "pk", "paper_key", "side", "axis", "leaf", "winner", "in_benchmark", "in_training", *lists
     )
-    keys, ids, papers, sides, axes, leaves, winners, in_benchmark, methods, context = zip(*sorted(rows), strict=True)
+    keys, ids, papers, sides, axes, leaves, winners, in_benchmark, in_training, methods, context = zip(
+        *sorted(rows), strict=True
+    )
     choices = np.array([len(names) for names in msgspec.json.decode(f"[{','.join(methods)}]")])
     years = {key: str(paper.year or NO_YEAR) for key, paper in release.paper_details.items()}
     known = release.codebook
@@ -110,6 +113,7 @@ def _load(release_id: int, built_at: datetime) -> Catalogue:
         choices=choices,
         winners=np.array(winners),
         in_benchmark=np.array(in_benchmark),
+        in_training=np.array(in_training),
         has_context=np.array(context) != "[]",
         papers=Grouping.of(papers),
         by={

@@ -16,12 +16,13 @@ from annotation.blind.layouts import Layout
 from annotation.blind.question import LETTERS
 from benchmark.judging.catalogue import Catalogue, catalogue_of
 from benchmark.judging.models import NAME_LENGTH, Reply, Run
-from benchmark.judging.predictions import MAX_BYTES, Prediction, read_predictions
+from benchmark.judging.predictions import Prediction, read_predictions
 from benchmark.judging.protocols import Prompt, Protocol
 from benchmark.judging.recipes import Recipe
 from benchmark.judging.replies import set_letter
 from benchmark.judging.results import finish
-from benchmark.judging.runs import queue, versions
+from benchmark.judging.runs import queue
+from benchmark.providers.hub import versions
 from benchmark.releases.models import Release
 from jobs.attempts import Attempt
 from jobs.control import Task
@@ -36,10 +37,8 @@ AROUND_THE_MODELS_NAME = re.compile(r"^test_questions_(or_)?|(_p\d+|[_-]predicti
 
 
 @transaction.atomic
-def request_import(access: Access, release: Release, name: str, file: IO[bytes], size: int) -> Run:
+def request_import(access: Access, release: Release, name: str, file: IO[bytes]) -> Run:
     access.require(Role.ADMIN)
-    if size > MAX_BYTES:
-        raise RefusedError(f"{name} is over {MAX_BYTES // 2**20} MB.")
     stored = files.store(file, ".jsonl")
     same = release.runs.filter(recipe__file_sha256=files.sha256_of(stored), is_withdrawn=False, result__isnull=False)
     if earlier := same.first():

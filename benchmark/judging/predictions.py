@@ -17,7 +17,7 @@ from annotation.blind.question import LETTERS, MAX_CHOICES
 from benchmark import stats
 from benchmark.judging.parsing import read_letter
 
-MAX_BYTES = 500 * 2**20
+MAX_BYTES = 500 * 10**6
 MAX_LINE_LENGTH = 32 * 2**20
 WHOLE = {"ok", "unparseable", "answered", "unparsed", ""}
 STANDARD_CONDITIONS = {None, "", "standard", "perm"}
@@ -122,7 +122,7 @@ def report_on(predictions: Predictions) -> dict[str, Any]:
 
 def _rows(file: IO[bytes], name: str) -> Iterator[tuple[int, Row]]:
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise RefusedError(f"{name} is over {MAX_BYTES // 2**20} MB.")
+        raise RefusedError(f"{name} is over {MAX_BYTES // 10**6} MB.")
     file.seek(0)
     encoding = json.detect_encoding(file.read(4))
     file.seek(0)

@@ -12,8 +12,8 @@ from benchmark.judging.models import Reply, Run
 from benchmark.judging.plan import STANDARD, Call
 from benchmark.judging.recipes import Recipe
 from benchmark.judging.replies import picks_of, reply_to
-from benchmark.judging.runs import versions
 from benchmark.providers.calls import Answer
+from benchmark.providers.hub import versions
 from benchmark.releases.models import Question, Release
 
 

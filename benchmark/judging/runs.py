@@ -1,8 +1,6 @@
 """Estimating and queuing runs. A worker carries them out (see `asking`)."""
 
-import platform
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import msgspec
@@ -19,6 +17,7 @@ from benchmark.judging.plan import plan_for, plan_of_control, size_of
 from benchmark.judging.protocols import protocol_for
 from benchmark.judging.recipes import CONTROLS, Condition, Order, Recipe, Slice
 from benchmark.judging.results import Usage
+from benchmark.providers.hub import versions
 from benchmark.providers.opening import task_for
 from benchmark.releases.models import Release
 from jobs.control import Task, enqueue
@@ -39,10 +38,6 @@ class Estimate(NamedTuple):
     calls: int
     cost: float | None
     """None without prices. Replies in the cache will cost nothing, and are not taken off."""
-
-
-def versions(*packages: str) -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in ("visionq-workbench", *packages)}
 
 
 def recipe_for(release: Release, judge: Judge, order: Order) -> Recipe:

@@ -1,6 +1,5 @@
 """A job's calls to one model: from the cache where possible, within the connection's limits and the run's budget."""
 
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -8,7 +7,6 @@ from itertools import chain, islice
 from typing import TypeVar
 
 import msgspec
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from accounts.errors import RefusedError
@@ -141,6 +139,6 @@ class Caller:
 def _local(model: ModelSettings) -> LocalModel:
     if not model.adapter:
         return LocalModel(model)
-    with files.scratch_folder() as folder, default_storage.open(model.adapter) as file:
-        zipfile.ZipFile(file).extractall(folder)
+    with files.scratch_folder() as folder:
+        files.unzip(model.adapter, folder)
         return LocalModel(model, folder)

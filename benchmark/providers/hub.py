@@ -1,8 +1,10 @@
 """Loading a Hugging Face model, with each way of failing put in words. Needs the `ml` extra only when called."""
 
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from importlib.util import find_spec
 
 from accounts.errors import RefusedError
@@ -24,6 +26,10 @@ def require_ml_extra() -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+
+
+def versions(*packages: str) -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in ("visionq-workbench", *packages)}
 
 
 @contextmanager

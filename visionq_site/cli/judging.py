@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from visionq_site.cli.shared import FOLDER, project_option, start_django
+from visionq_site.cli.shared import EXISTING_FOLDER, FOLDER, project_option, start_django
 
 SETS = ["all", "benchmark", "test", "validation", "train"]
 CONTROLS = ["orders", "criterion_removed", "blank", "mismatched", "reference", "mirrored"]
@@ -55,3 +55,37 @@ def score(files: tuple[Path, ...], reparse: bool, as_json: bool) -> None:
     from visionq_site.commands.score import score
 
     score(files, reparse=reparse, as_json=as_json)
+
+
+@commands.command()
+@project_option
+@click.option("--release", type=click.IntRange(1), help="Its number; by default the latest.")
+@click.option("--orders", type=click.Choice(["cyclic", "swap", "none"]), default="cyclic", show_default=True)
+@click.option("--out", type=FOLDER, required=True, help="An empty or new folder.")
+def pairs(project: str | None, release: int | None, orders: str, out: Path) -> None:
+    """Write a release's DPO pairs, for `visionq train` or TRL."""
+    start_django(migrate=True)
+    from visionq_site.commands.projects import project_named
+    from visionq_site.commands.releases import export_pairs
+
+    export_pairs(project_named(project, may_create=False), release, orders, out)
+
+
+@commands.command()
+@click.argument("folder", type=EXISTING_FOLDER)
+@click.option("--out", type=FOLDER, required=True, help="Receives checkpoints and adapter.zip.")
+@click.option("--preset", type=click.Choice(["revised", "paper"]), default="revised", show_default=True)
+@click.option("--base", "base_model", help="Its name on Hugging Face, or a folder (google/gemma-4-E4B-it).")
+@click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True))
+@click.option("--epochs", type=click.FloatRange(0, 100, min_open=True))
+@click.option("--max-steps", type=click.IntRange(1), help="In place of epochs.")
+@click.option("--pairs-per-step", type=click.IntRange(1))
+@click.option("--max-tokens", type=click.IntRange(1), help="The longest pair that is allowed (1024).")
+@click.option("--precision", type=click.Choice(["fp16", "bf16"]), help="On a GPU.")
+@click.option("--seed", type=click.IntRange(0, 2**31))
+@click.option("--processor-options", metavar="JSON")
+def train(folder: Path, out: Path, preset: str, **changes: Any) -> None:
+    """Tune a judge on a folder of pairs. Given again, it resumes. Needs the ml extra, and no database."""
+    from visionq_site.commands.train import train
+
+    train(folder, out, preset, {name: value for name, value in changes.items() if value is not None})

@@ -1,11 +1,9 @@
 """The commands that build, export and import releases."""
 
-import zipfile
 from pathlib import Path
 
 import click
 import msgspec
-from django.core.files.storage import default_storage
 
 from accounts.access import Access
 from accounts.errors import RefusedError
@@ -13,8 +11,10 @@ from benchmark.releases import requests
 from benchmark.releases.frozen import Settings, Summary
 from benchmark.releases.imports.report import Report
 from benchmark.releases.models import Export, Forecast, Release
+from benchmark.training.pairs import Orders
+from benchmark.training.requests import request_pairs
 from jobs.models import Job, Queue
-from papers.files import scratch_folder
+from papers.files import scratch_folder, unzip
 from papers.intake.kinds import is_hidden
 from papers.intake.uploads import admit
 from papers.intake.zips import zip_files
@@ -56,9 +56,17 @@ def export(access: Access, number: int | None, format: str, out: Path) -> None:
     made = requests.request_export(access, chosen, Export.Format(format))
     _finish(made.job)
     made.refresh_from_db()
-    with default_storage.open(made.file) as file, zipfile.ZipFile(file) as archive:
-        archive.extractall(out)
+    unzip(made.file, out)
     click.echo(f"{chosen} is in {out}.")
+
+
+def export_pairs(access: Access, number: int | None, orders: str, out: Path) -> None:
+    require_empty(out)
+    made = request_pairs(access, release_numbered(access, number), Orders(orders))
+    _finish(made.job)
+    made.refresh_from_db()
+    unzip(made.file, out)
+    click.echo(f"The pairs are in {out}.")
 
 
 def import_release(access: Access, path: Path, *, dry_run: bool, skip_faults: bool) -> None:

@@ -107,7 +107,7 @@ def import_predictions(request: HttpRequest, access: Access, number: int) -> Htt
         raise RefusedError("Choose one or more prediction files.")
     for file in request.FILES.getlist("files"):
         try:
-            exchange.request_import(access, release, str(file.name), file, file.size or 0)
+            exchange.request_import(access, release, str(file.name), file)
         except RefusedError as error:
             messages.error(request, str(error))
     return back(request)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from annotation.blind.lettering import label_of
 from annotation.blind.question import LETTERS
-from annotation.gates.mentions import SELF_REFERENCE, name_pattern
+from annotation.gates.mentions import OWN_METHOD, SELF_REFERENCE, name_pattern
 from benchmark.releases.exports.bundle import Bundle
 from benchmark.releases.exports.workbench import write_card
 from benchmark.releases.folder import pretty
@@ -16,9 +16,6 @@ from benchmark.releases.models import Release
 from papers.spreadsheets import csv_line
 
 SPLIT_FILES = {"train": "train", "validation": "val", "test": "test"}
-OWN_METHOD = re.compile(
-    r"\b(?:ours|our (?:method|model|approach)|the proposed (?:method|model|approach))\b", re.IGNORECASE
-)
 
 
 class Placed(NamedTuple):

@@ -15,7 +15,7 @@ def test_a_judge_that_looks_is_consistent_over_all_orders(judge, model_server):
     orders = run.result["orders"]
     assert (run.replies.filter(correct=True).count(), orders["consistent"], orders["vote"]["first"]) == (30, 10, 1)
     assert orders["consistent_by_chance"] == pytest.approx(1 / 9)
-    released, shifted = (columns_in(model_server.requests[index]) for index in (0, 10))
+    released, shifted = (columns_in(image_in(model_server.requests[index])) for index in (0, 10))
     assert shifted == [released[2], *released[:2]]
 
 
