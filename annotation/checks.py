@@ -28,12 +28,12 @@ class Checked(NamedTuple):
     findings: list[Finding]
 
 
-def findings_of(sheet: Sheet, content: Content | None = None) -> list[Finding]:
-    """`content` is the sheet's, for a caller that has parsed it already."""
+def findings_of(sheet: Sheet, content: Content | None = None, codebook: Codebook | None = None) -> list[Finding]:
+    """A caller that has the sheet's content or the current codebook at hand can pass them."""
     content = content or sheet.parsed
     if not content.points:
         return []
-    setting = _setting_of(sheet.figure, content, current_version(sheet.project).codebook)
+    setting = _setting_of(sheet.figure, content, codebook or current_version(sheet.project).codebook)
     return [finding for evidence in setting.points for finding in gates.check(evidence, setting)]
 
 

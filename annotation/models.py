@@ -65,7 +65,18 @@ class Sheet(models.Model):
             models.UniqueConstraint("figure", "kind", condition=Q(holds_figure=True), name="one_holder_per_figure"),
         ]
         indexes = [
-            models.Index(fields=["project", "author", "state"]),
+            # It holds all that the overview sums up, because a sheet's own row is long.
+            models.Index(
+                fields=[
+                    "project",
+                    "author",
+                    "state",
+                    "submitted_at",
+                    "seconds_worked",
+                    "panels_proposed",
+                    "panels_kept",
+                ]
+            ),
             models.Index(fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="sheet_leases"),
         ]
 
@@ -105,6 +116,10 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"Revision {self.number}"
+
+
+ALSO_FILTERED_ON = ("sheet", "author", "reviewer", "assignee", "reviewed_at")
+"""At the end of an index, so that a count need not read the rows."""
 
 
 class DataPoint(models.Model):
@@ -165,9 +180,12 @@ class DataPoint(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "state", "id"]),
-            models.Index(fields=["project", "standing", "state", "leaf", "reason", "paper", "reviewed_at"]),
+            models.Index(fields=["project", "standing", "state", "leaf", "reason", "paper", *ALSO_FILTERED_ON]),
             models.Index(fields=["project", "leaf", "standing", "state", "author"]),
             models.Index(fields=["project", "twin_key", "state"]),
+            models.Index(fields=["project", "author", "standing", "passed_first_time", "kept_winner", "kept_leaf"]),
+            models.Index(fields=["project", "reviewer"]),
+            models.Index(fields=["project", "assignee", "standing", "state"]),
         ]
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ import contextlib
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
@@ -16,8 +16,6 @@ from annotation.sheets import create_sheet, lock
 from papers.figures import set_triage
 from papers.models import Figure
 
-KINDS_IN_TURN = (Sheet.Kind.SECOND, Sheet.Kind.FIRST)  # A second opinion holds up finished work, so it goes first.
-
 
 class Progress(msgspec.Struct):
     done: int
@@ -26,26 +24,40 @@ class Progress(msgspec.Struct):
 
 def unheld_figures(project: Project) -> QuerySet[Figure]:
     """Comparisons that still need a first annotator."""
-    return _comparisons(project).filter(~Exists(Sheet.objects.filter(holds_figure=True, figure=OuterRef("pk"))))
+    return _open_to(project, Sheet.Kind.FIRST, Q())
 
 
 def free_figures(access: Access, kind: Sheet.Kind = Sheet.Kind.FIRST) -> QuerySet[Figure]:
     """Comparisons that need a sheet of this kind, and that this annotator has not had; the most promising first."""
-    figures, held = _comparisons(access.project).order_by("-boost", "-score", "pk"), Q(holds_figure=True)
+    return _open_to(access.project, kind, Q(author=access.user)).order_by("-boost", "-score", "pk")
+
+
+def _open_to(project: Project, kind: Sheet.Kind, also_barring: Q) -> QuerySet[Figure]:
     if kind == Sheet.Kind.SECOND:
-        figures = figures.filter(pk__in=access.project.cases.filter(state=Case.State.WAITING).values("figure"))
-        held &= Q(kind=kind)
-    return figures.filter(~Exists(Sheet.objects.filter(held | Q(author=access.user), figure=OuterRef("pk"))))
+        wanted = Q(pk__in=_waiting_cases(project).values("figure"))
+        held = Q(holds_figure=True, kind=kind)
+    else:
+        wanted, held = Q(project=project, annotated_at=None), Q(holds_figure=True)
+    return Figure.objects.filter(
+        wanted,
+        ~Q(paper__in=project.papers.filter(opted_out=True)),
+        ~Exists(Sheet.objects.filter(held | also_barring, figure=OuterRef("pk"))),
+        triage=Figure.Triage.COMPARISON,
+    )
 
 
-def _comparisons(project: Project) -> QuerySet[Figure]:
-    figures = project.figures.filter(triage=Figure.Triage.COMPARISON)
-    return figures.exclude(paper__in=project.papers.filter(opted_out=True))
+def _waiting_cases(project: Project) -> QuerySet[Case]:
+    return project.cases.filter(state=Case.State.WAITING)
 
 
-def _first_offer(access: Access) -> tuple[Figure, Sheet.Kind] | None:
-    offers = ((figure, kind) for kind in KINDS_IN_TURN if (figure := free_figures(access, kind).first()))
-    return next(offers, None)
+def _queues(access: Access) -> dict[Sheet.Kind, QuerySet[Figure]]:
+    """A second opinion holds up finished work, so it goes first."""
+    kinds = [Sheet.Kind.SECOND] if _waiting_cases(access.project).exists() else []
+    return {kind: free_figures(access, kind) for kind in (*kinds, Sheet.Kind.FIRST)}
+
+
+def _first_offer(queues: dict[Sheet.Kind, QuerySet[Figure]]) -> tuple[Figure, Sheet.Kind] | None:
+    return next(((figure, kind) for kind, figures in queues.items() if (figure := figures.first())), None)
 
 
 def own_open_sheets(access: Access) -> QuerySet[Sheet]:
@@ -58,7 +70,7 @@ def next_sheet(access: Access) -> Sheet | None:
     if sheet := own_open_sheets(access).first():
         return sheet
     _end_expired_leases(access)
-    while offer := _first_offer(access):
+    while offer := _first_offer(_queues(access)):
         try:
             return create_sheet(access, *offer)
         except IntegrityError:
@@ -71,8 +83,8 @@ def sheet_on(access: Access, figure: Figure) -> Sheet:
     if sheet := figure.sheets.filter(author=access.user).first():
         return sheet
     _end_expired_leases(access)
-    for kind in KINDS_IN_TURN:
-        if free_figures(access, kind).filter(pk=figure.pk).exists():
+    for kind, figures in _queues(access).items():
+        if figures.filter(pk=figure.pk).exists():
             with contextlib.suppress(IntegrityError):
                 return create_sheet(access, figure, kind)
     raise ConflictError("This figure is not in the queue: it is taken, done, opted out or not a comparison.")
@@ -82,19 +94,23 @@ def _end_expired_leases(access: Access) -> None:
     access.project.sheets.filter(lease_ends_at__lt=timezone.now()).update(holds_figure=False, lease_ends_at=None)
 
 
-def upcoming_figure(access: Access, current: Sheet) -> Figure | None:
-    """What `next_sheet` is likely to give after this sheet. It takes no lease, so someone else may get it first."""
-    if own := own_open_sheets(access).exclude(pk=current.pk).select_related("figure").first():
-        return own.figure
-    offer = _first_offer(access)
-    return offer[0] if offer else None
+def outlook_of(access: Access, current: Sheet | None = None) -> tuple[Progress, Figure | None]:
+    """With a `current` sheet, also what is likely to follow it. That takes no lease, so someone else may get it."""
+    queues = _queues(access)
+    own = dict(access.project.sheets.filter(author=access.user).values_list("state").annotate(count=Count("*")))
+    unfinished = own.get(Sheet.State.DRAFT, 0) + own.get(Sheet.State.RETURNED, 0)
+    progress = Progress(own.get(Sheet.State.SUBMITTED, 0), unfinished + sum(each.count() for each in queues.values()))
+    if current is None:
+        return progress, None
+    has_another = unfinished > (current.state in {Sheet.State.DRAFT, Sheet.State.RETURNED})
+    if has_another and (sheet := own_open_sheets(access).exclude(pk=current.pk).select_related("figure").first()):
+        return progress, sheet.figure
+    offer = _first_offer(queues)
+    return progress, offer[0] if offer else None
 
 
 def progress_of(access: Access) -> Progress:
-    done = access.project.sheets.filter(author=access.user, state=Sheet.State.SUBMITTED).count()
-    return Progress(
-        done, own_open_sheets(access).count() + sum(free_figures(access, kind).count() for kind in KINDS_IN_TURN)
-    )
+    return outlook_of(access)[0]
 
 
 @transaction.atomic

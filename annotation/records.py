@@ -110,8 +110,13 @@ class Filters(forms.Form):
 
 
 def with_details(points: QuerySet[DataPoint]) -> QuerySet[DataPoint]:
+    """With what a list shows of each, and no more."""
     points = points.select_related("sheet__author", "sheet__figure__paper", "reviewer", "assignee")
-    return points.defer("sketch", "sheet__content", "sheet__figure__proposals", "sheet__figure__inscriptions")
+    return points.only(
+        *("project", "key", "state", "standing", "leaf", "reason", "claim", "methods", "review_note", "reviewed_at"),
+        *("sheet__kind", "sheet__author__username", "reviewer__username", "assignee__username"),
+        *(f"sheet__figure__{field}" for field in ("number", "document", "paper__key", "paper__title")),
+    )
 
 
 def as_csv(points: QuerySet[DataPoint], codebook: Codebook) -> Iterator[str]:

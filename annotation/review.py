@@ -5,7 +5,7 @@ from enum import StrEnum
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
@@ -89,7 +89,7 @@ def waiting_for(access: Access) -> QuerySet[DataPoint]:
         Q(assignee=access.user) | Q(assignee=None), state=DataPoint.State.SUBMITTED
     )
     if access.project.mode == Project.Mode.TEAM:
-        points = points.filter(~Exists(own_sheets(access).filter(figure=OuterRef("sheet__figure"))))
+        points = points.exclude(sheet__in=Sheet.objects.filter(figure__in=own_sheets(access).values("figure")))
     return points.order_by("pk")
 
 

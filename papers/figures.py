@@ -37,7 +37,7 @@ def read_text(access: Access, figure: Figure) -> Job | None:
     """Has a worker find the text in a figure, unless that is done or under way. Returns the job to wait for."""
     if figure.has_been_read:
         return None
-    under_way = access.project.jobs.unfinished().filter(task=READ_TEXT.name, arguments__figure_id=figure.pk).first()
+    under_way = Job.objects.unfinished().filter(task=READ_TEXT.name, arguments__figure_id=figure.pk).first()
     return under_way or enqueue(access, READ_TEXT, f"Look for text in {figure} of {figure.paper}", figure_id=figure.pk)
 
 

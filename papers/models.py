@@ -31,6 +31,7 @@ class Paper(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("project", "key", name="one_paper_per_key")]
+        indexes = [models.Index(fields=["project"], condition=models.Q(opted_out=True), name="papers_opted_out")]
 
     def __str__(self) -> str:
         return self.title
@@ -122,11 +123,17 @@ class Figure(models.Model):
     boosted_for = models.CharField(max_length=64, blank=True, help_text="The thin leaf that it is likely to fill.")
     triage = models.CharField(max_length=10, choices=Triage)
     triaged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    annotated_at = models.DateTimeField(
+        null=True, help_text="Set while it has a submitted sheet, for the queue to pass."
+    )
     pinned = models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")
 
     class Meta:
         indexes = [
-            models.Index(fields=["project", "triage", "-boost", "-score", "id", "paper"], name="figure_queue"),
+            models.Index(
+                fields=["project", "triage", "annotated_at", "-boost", "-score", "id", "paper", "triaged_by"],
+                name="figure_queue",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -6,9 +6,14 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def csv_line(cells: Iterable[object]) -> str:
+    return csv_text([cells])
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """A spreadsheet would run text that starts like a formula. Numbers stay numbers."""
-    line = io.StringIO()
-    csv.writer(line).writerow(
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in cells
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in row]
+        for row in rows
     )
-    return line.getvalue()
+    return text.getvalue()

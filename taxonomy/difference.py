@@ -1,6 +1,6 @@
 """What differs between two versions of a codebook, and what that does to records."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -8,6 +8,7 @@ import msgspec
 from taxonomy.codebook import Axis, Codebook, Entry, Fate, Group, Leaf, Reason
 
 KINDS = {Axis: "Axis", Group: "Group", Leaf: "Leaf", Reason: "Reason code"}
+CUES, ADVICE = "Cues changed", "Advice changed"
 WORDINGS = ("definition", "question", "includes", "excludes")
 
 
@@ -28,8 +29,14 @@ class Difference(msgspec.Struct):
     after: str = ""
     effect: Effect = Effect.NONE
 
+    @property
+    def is_minor(self) -> bool:
+        """Most of these follow from a change to another leaf."""
+        return self.what in {CUES, ADVICE}
+
 
 def differences(old: Codebook, new: Codebook) -> list[Difference]:
+    """Those that send records to review come first, and minor ones last."""
     found = [
         *_among(old.axis_by_key, new.axis_by_key, old, new),
         *_among(old.group_by_key, new.group_by_key, old, new),
@@ -39,11 +46,12 @@ def differences(old: Codebook, new: Codebook) -> list[Difference]:
     settings = {"Name": (old.name, new.name), "Credit": (old.credit, new.credit)}
     if [axis.key for axis in old.axes_by_priority] != [axis.key for axis in new.axes_by_priority]:
         settings["Priority order"] = _priority(old), _priority(new)
-    return found + [
+    found += [
         Difference("Setting", "", name, "Changed", before, after)
         for name, (before, after) in settings.items()
         if before != after
     ]
+    return sorted(found, key=lambda each: (each.is_minor, each.effect != Effect.REVIEW))
 
 
 def _among(
@@ -59,6 +67,9 @@ def _among(
                 if was[what][0] != now[what][0]:
                     effect = Effect.CARRIED if is_label else Effect.NONE
                     yield Difference(kind, key, entry.name, what, was[what][1], now[what][1], effect)
+            if isinstance(entry, Leaf) and isinstance(earlier := before[key], Leaf):
+                yield from _list_change(entry, CUES, earlier.cues, entry.cues, ", ")
+                yield from _list_change(entry, ADVICE, _advice(earlier, old), _advice(entry, new), " ")
         elif is_label and (former := new.former_by_key.get(key)):
             fate = new.fate_of(former)
             effect = Effect.CARRIED if former.fate == Fate.MERGED else Effect.REVIEW
@@ -77,10 +88,18 @@ def _facts(entry: Entry, codebook: Codebook) -> dict[str, tuple[object, str]]:
     for field in WORDINGS:
         text = getattr(entry, field, "")
         facts[f"{field.capitalize()} changed"] = text, text
-    if isinstance(entry, Leaf):
-        facts["Cues changed"] = entry.cues, ", ".join(entry.cues)
-        facts["Advice changed"] = entry.neighbours, " ".join(entry.neighbours.values())
     return facts
+
+
+def _list_change(leaf: Leaf, what: str, was: Sequence[str], now: Sequence[str], between: str) -> Iterator[Difference]:
+    """Shows only what went and what came."""
+    gone, come = ([text for text in one if text not in other] for one, other in ((was, now), (now, was)))
+    if gone or come:
+        yield Difference(KINDS[Leaf], leaf.key, leaf.name, what, between.join(gone), between.join(come))
+
+
+def _advice(leaf: Leaf, codebook: Codebook) -> list[str]:
+    return [when if (name := codebook.name_of(key)) in when else f"{name}: {when}" for key, when in leaf.advice]
 
 
 def _priority(codebook: Codebook) -> str:

@@ -46,6 +46,8 @@ def submitted_sheets(figure: Figure) -> list[Sheet]:
 def settle(figure: Figure) -> None:
     case = Case.objects.filter(figure=figure).first() or Case(project_id=figure.project_id, figure=figure)
     sheets = submitted_sheets(figure)
+    figure.annotated_at = sheets[0].submitted_at if sheets else None
+    figure.save(update_fields=["annotated_at"])
     state = _state_of(case, sheets[:2])
     if state is None:
         Case.objects.filter(figure=figure).delete()

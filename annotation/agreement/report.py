@@ -39,8 +39,10 @@ def report_on(comparisons: Sequence[Comparison], codebook: Codebook) -> Report:
         ]
 
     winners = [[pair.same_winner for pair in each.pairs if pair.same_winner is not None] for each in comparisons]
-    cells = Counter(unit for figure in units(leaf_names) for unit in figure)
-    used = [name for name in dict.fromkeys((*leaf_names.values(), OUT_OF_SCOPE)) if any(name in unit for unit in cells)]
+    leaves = units(leaf_names)
+    cells = Counter(unit for figure in leaves for unit in figure)
+    given = {name for unit in cells for name in unit}
+    used = [name for name in dict.fromkeys((*leaf_names.values(), OUT_OF_SCOPE)) if name in given]
     return Report(
         figures=len(comparisons),
         panel_overlap=mean_of([(each.overlap, each.panels) for each in comparisons]),
@@ -48,7 +50,7 @@ def report_on(comparisons: Sequence[Comparison], codebook: Codebook) -> Report:
         unpaired=sum(len(each.pairs) for each in comparisons) - cells.total(),
         winner_agreement=mean_of([(sum(same), len(same)) for same in winners]),
         axis_alpha=alpha_of(units(axes)),
-        leaf_alpha=alpha_of(units(leaf_names)),
+        leaf_alpha=alpha_of(leaves),
         leaves=used,
         confusion=[(first, [cells[first, second] for second in used]) for first in used],
     )

@@ -94,7 +94,9 @@ def save_content(access: Access, sheet: Sheet, body: Save) -> Saved:
     """
     revision = save_sheet(access, sheet, body.content, body.base_revision, body.save_id)
     # A repeated save names the revision that it made, so that a later one from elsewhere still conflicts.
-    return msgspec.structs.replace(saved_payload(sheet), revision=revision)
+    return msgspec.structs.replace(
+        saved_payload(sheet, sheet.parsed, current_version(access.project)), revision=revision
+    )
 
 
 @api.add("POST", "submit/")
@@ -139,7 +141,7 @@ def search_sentences(sheet: Sheet, query: Search) -> Excerpts:
 @api.add("POST", "leaves/")
 def suggest_leaves(access: Access, sheet: Sheet, body: ClaimText) -> list[str]:
     """Leaves for a claim, best first"""
-    return leaves_for([body.text], sheet.figure, access.project)[body.text]
+    return leaves_for([body.text], sheet.figure, access.project, current_version(access.project).codebook)[body.text]
 
 
 @api.get("points/<str:key>/questions/")

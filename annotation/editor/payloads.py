@@ -14,10 +14,11 @@ from annotation.editor.suggestions import KnownMethod, known_methods, leaves_for
 from annotation.gates.completeness import PROMPT_AXIS
 from annotation.gates.gate import Finding
 from annotation.models import DataPoint, Sheet
-from annotation.queue import Progress, progress_of, upcoming_figure
+from annotation.queue import Progress, outlook_of
 from papers.models import Figure, Page
 from papers.proposals import Box
 from taxonomy.codebook import NO_LEAF_FITS
+from taxonomy.models import CodebookVersion
 from taxonomy.versions import current_version
 
 
@@ -78,7 +79,8 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
     author = sheet.author if sheet.author == access.user else None
     offered = offered_excerpts(figure, content)
     texts = [excerpt.text for excerpt in offered.excerpts] + [claim.text for claim in content.claims]
-    upcoming = author and upcoming_figure(access, sheet)
+    progress, upcoming = outlook_of(access, sheet if author else None)
+    version = current_version(access.project)
     pages = Page.objects.filter(document=figure.document_id) if figure.document_id else Page.objects.none()
     return SheetPayload(
         editable=author is not None,
@@ -96,27 +98,28 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
         figure=_figure_payload(figure, slug),
         pages=[PagePayload(page.image_url(slug), page.width, page.height) for page in pages],
         content=content,
-        saved=saved_payload(sheet),
+        saved=saved_payload(sheet, content, version),
         excerpts=offered.excerpts,
         passages=offered.passages,
-        suggested_leaves=leaves_for(texts, figure, access.project),
+        suggested_leaves=leaves_for(texts, figure, access.project, version.codebook),
         known_methods=known_methods(access, figure),
-        progress=progress_of(access),
+        progress=progress,
         upcoming_images=_image_urls(upcoming, slug) if upcoming else [],
     )
 
 
-def saved_payload(sheet: Sheet) -> Saved:
+def saved_payload(sheet: Sheet, content: Content, version: CodebookVersion) -> Saved:
+    """`content` is the sheet's, and `version` the current one."""
     handed_in = sheet.data_points.exclude(state=DataPoint.State.DRAFT)
-    reviewed = handed_in.values_list("key", "state", "review_note", "review_panel")
+    reviewed = handed_in.values_list("key", "state", "review_note", "review_panel") if sheet.submitted_at else []
     return Saved(
         revision=sheet.revision,
-        findings=findings_of(sheet),
+        findings=findings_of(sheet, content, version.codebook),
         reviews={
             key: Review(state) if state == DataPoint.State.SUBMITTED else Review(state, note, panel)
             for key, state, note, panel in reviewed
         },
-        codebook_version=current_version(sheet.project).number,
+        codebook_version=version.number,
     )
 
 

@@ -10,8 +10,8 @@ from accounts.models import Project
 from annotation.models import DataPoint, Sheet
 from papers.models import Figure
 from papers.proposals import Role
+from taxonomy.codebook import Codebook
 from taxonomy.suggest import LearnedCues, learn_cues, suggest_leaves
-from taxonomy.versions import current_version
 
 MOST_CLAIMS_LEARNED = 5000
 RELEARN_AT_GROWTH = 1.05
@@ -45,8 +45,7 @@ def known_methods(access: Access, figure: Figure) -> list[KnownMethod]:
     return [method for name, method in by_name.items() if name]
 
 
-def leaves_for(texts: list[str], figure: Figure, project: Project) -> dict[str, list[str]]:
-    codebook = current_version(project).codebook
+def leaves_for(texts: list[str], figure: Figure, project: Project, codebook: Codebook) -> dict[str, list[str]]:
     context = f"{figure.paper.title} {figure.caption}"
     learned = _learned_cues(project)
     return {text: suggest_leaves(text, codebook, context, learned) for text in texts}
@@ -55,6 +54,10 @@ def leaves_for(texts: list[str], figure: Figure, project: Project) -> dict[str, 
 def _learned_cues(project: Project) -> LearnedCues | None:
     """Learning reads many claims, so a large project does not repeat it for each approval."""
     validated = project.data_points.filter(state=DataPoint.State.VALIDATED)
-    stage = int(math.log(validated.count() + 1, RELEARN_AT_GROWTH))
-    latest = validated.exclude(leaf="").order_by("-pk").values_list("claim", "leaf")[:MOST_CLAIMS_LEARNED]
-    return cache.get_or_set(f"learned-cues-{project.pk}-{stage}", lambda: learn_cues(latest), RELEARN_AFTER_SECONDS)
+    stage = int(math.log(validated.values("state")[:MOST_CLAIMS_LEARNED].count() + 1, RELEARN_AT_GROWTH))
+
+    def learn() -> LearnedCues:
+        latest = validated.exclude(leaf="").order_by("-pk")[:MOST_CLAIMS_LEARNED]
+        return learn_cues(latest.values_list("claim", "leaf"))
+
+    return cache.get_or_set(f"learned-cues-{project.pk}-{stage}", learn, RELEARN_AFTER_SECONDS)

@@ -126,7 +126,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='sheet',
-            index=models.Index(fields=['project', 'author', 'state'], name='annotation__project_f16acb_idx'),
+            index=models.Index(fields=['project', 'author', 'state', 'submitted_at', 'seconds_worked', 'panels_proposed', 'panels_kept'], name='annotation__project_7200ba_idx'),
         ),
         migrations.AddIndex(
             model_name='sheet',
@@ -154,7 +154,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='datapoint',
-            index=models.Index(fields=['project', 'standing', 'state', 'leaf', 'reason', 'paper', 'reviewed_at'], name='annotation__project_0bf8b3_idx'),
+            index=models.Index(fields=['project', 'standing', 'state', 'leaf', 'reason', 'paper', 'sheet', 'author', 'reviewer', 'assignee', 'reviewed_at'], name='annotation__project_e865d1_idx'),
         ),
         migrations.AddIndex(
             model_name='datapoint',
@@ -163,6 +163,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='datapoint',
             index=models.Index(fields=['project', 'twin_key', 'state'], name='annotation__project_186219_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='datapoint',
+            index=models.Index(fields=['project', 'author', 'standing', 'passed_first_time', 'kept_winner', 'kept_leaf'], name='annotation__project_191792_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='datapoint',
+            index=models.Index(fields=['project', 'reviewer'], name='annotation__project_c09c4a_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='datapoint',
+            index=models.Index(fields=['project', 'assignee', 'standing', 'state'], name='annotation__project_afb2b2_idx'),
         ),
         migrations.AddConstraint(
             model_name='datapoint',

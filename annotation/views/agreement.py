@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 from django import forms
 from django.contrib import messages
+from django.core.cache import cache
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -16,7 +17,7 @@ from accounts.models import Project, Role
 from annotation.agreement.adjudication import Choice, adjudicate, version_of
 from annotation.agreement.cases import set_share, share_of, submitted_sheets
 from annotation.agreement.comparing import Comparison, Pair, compare
-from annotation.agreement.report import report_on
+from annotation.agreement.report import Report, report_on
 from annotation.content import Content
 from annotation.evidence import Evidence, evidence_of
 from annotation.models import Case
@@ -39,15 +40,26 @@ def agreement(request: HttpRequest, access: Access) -> HttpResponse:
         set_share(access, form.cleaned_data["share"])
         messages.success(request, "Saved. It applies to figures that are submitted from now on.")
         return redirect(request.path)
-    stored = project.cases.filter(comparison__isnull=False).order_by("pk").values_list("comparison", flat=True)
     disputed = project.cases.filter(state=Case.State.DISPUTED).select_related("figure__paper").order_by("pk")
     context = {
         "form": form,
         "counts": dict(project.cases.values_list("state").annotate(Count("pk"))),
-        "report": report_on(msgspec.convert(list(stored), list[Comparison]), current_version(project).codebook),
+        "report": _report(project),
         "page": Paginator(disputed.defer("figure__proposals"), 10).get_page(request.GET.get("page")),
     }
     return render(request, "annotation/agreement.html", context)
+
+
+def _report(project: Project) -> Report:
+    """A comparison never changes once it is stored, so the report stands until there is another."""
+    version, compared = current_version(project), project.cases.filter(comparison__isnull=False)
+    stamp = version.pk, version.published_at, compared.aggregate(Count("pk"), Sum("pk"))
+    kept = cache.get(key := f"agreement-{project.pk}")
+    if kept is None or kept[0] != stamp:
+        stored = list(compared.order_by("pk").values_list("comparison", flat=True))
+        cache.set(key, kept := (stamp, report_on(msgspec.convert(stored, list[Comparison]), version.codebook)))
+    report: Report = kept[1]
+    return report
 
 
 @project_view(Role.REVIEWER)

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Q, QuerySet, Window
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -30,7 +30,9 @@ def records(request: HttpRequest, access: Access) -> HttpResponse:
     codebook = current_version(access.project).codebook
     filters = Filters(request.GET, access, codebook)
     counts = count_by_state(filters.points(any_state=True))
-    page = Paginator(filters.points().values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
+    paginator = Paginator(filters.points().values_list("pk", flat=True), 50)
+    paginator.count = counts[state] if (state := request.GET.get("state")) else counts.total()
+    page = paginator.get_page(request.GET.get("page"))
     points = with_details(DataPoint.objects.filter(pk__in=list(page))).order_by("pk")
     first = review.next_to_review(access)
     context = {
@@ -79,7 +81,7 @@ def gates(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         request_gate_run(access)
         return redirect(request.path)
-    failures = GateFailure.objects.filter(data_point__in=review.visible_points(access))
+    failures = GateFailure.objects.filter(Exists(review.visible_points(access).filter(pk=OuterRef("data_point"))))
     counts = dict(failures.values_list("gate").annotate(Count("pk")))
     first_few = failures.annotate(place=Window(RowNumber(), partition_by=F("gate"), order_by="pk"))
     shown = list(first_few.filter(place__lte=FAILURES_SHOWN_PER_GATE).order_by("gate", "pk"))

@@ -10,12 +10,13 @@ from accounts.access import Access
 from accounts.models import Project
 from annotation.models import Case, DataPoint, Sheet
 from annotation.queue import progress_of
-from annotation.records import STATES, in_state
-from annotation.review import validated_points, waiting_for
+from annotation.records import count_by_state
+from annotation.review import final_points, validated_points, waiting_for
 from benchmark.judging.models import Run
 from benchmark.releases.models import Release
 from benchmark.releases.planning import OUT_OF_SCOPE
 from papers.models import Figure
+from taxonomy.codebook import NO_LEAF_FITS
 from taxonomy.versions import current_version
 
 MOST_REASONS = 4
@@ -66,30 +67,28 @@ class Todo:
 
 
 def funnel_of(project: Project, release: Release | None) -> Funnel:
-    is_comparison = Q(triage=Figure.Triage.COMPARISON)
-    submitted = Sheet.objects.filter(submitted_at__isnull=False).exclude(state=Sheet.State.SKIPPED)
-    is_annotated = Q(Exists(submitted.filter(figure=OuterRef("pk"))))
-    is_skipped = Q(Exists(Sheet.objects.filter(figure=OuterRef("pk"), state=Sheet.State.SKIPPED)))
+    is_comparison, is_annotated = Q(triage=Figure.Triage.COMPARISON), Q(annotated_at__isnull=False)
     figures = project.figures.aggregate(
         all=Count("pk"),
-        annotated=Count("pk", filter=is_annotated),
+        annotated=Count("annotated_at"),
         open=Count("pk", filter=is_comparison & ~is_annotated),
-        skipped=Count("pk", filter=is_comparison & ~is_annotated & is_skipped),
-        dismissed=Count("pk", filter=~is_comparison & ~is_annotated & Q(triaged_by__isnull=False)),
+        dismissed=Count("triaged_by", filter=~is_comparison & ~is_annotated),
     )
     comparisons = figures["annotated"] + figures["open"]
     barren = project.papers.filter(~Exists(Figure.objects.filter(is_comparison, paper=OuterRef("pk")))).count()
-    skips = project.sheets.filter(
-        state=Sheet.State.SKIPPED, figure__in=project.figures.filter(is_comparison & ~is_annotated)
+    skipped = project.sheets.filter(
+        state=Sheet.State.SKIPPED, figure__triage=Figure.Triage.COMPARISON, figure__annotated_at=None
     )
+    skips = sorted(skipped.values_list("figure", "skip_reason"))
+    figures["skipped"] = len({figure for figure, _ in skips})
 
-    points = project.data_points.filter(sheet__submitted_at__isnull=False)
-    states = points.aggregate(**{state: Count("pk", filter=in_state(state)) for state in STATES})
-    rejections = points.filter(in_state(DataPoint.State.REJECTED)).values_list("review_note", flat=True)
+    states = count_by_state(project.data_points.exclude(standing=""))
+    rejections = final_points(project).filter(state=DataPoint.State.REJECTED).values_list("review_note", flat=True)
     names = {reason.key: reason.name for reason in current_version(project).codebook.reason_by_key.values()}
     out_of_scope = validated_points(project).exclude(reason="").values_list("reason").annotate(Count("pk"))
     reasons = [
-        Drop(f"out of scope: {names.get(key, key).lower()}", count) for key, count in out_of_scope.order_by("reason")
+        Drop(f"{'' if key == NO_LEAF_FITS.key else 'out of scope: '}{names.get(key, key).lower()}", count)
+        for key, count in out_of_scope.order_by("reason")
     ]
     in_scope = states["validated"] - sum(drop.count for drop in reasons)
 
@@ -105,7 +104,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
             "Comparisons",
             comparisons,
             Drop("still to annotate", figures["open"] - figures["skipped"]),
-            Drop("skipped so far", figures["skipped"], _commonest(skips.values_list("skip_reason", flat=True))),
+            Drop("skipped so far", figures["skipped"], _commonest(reason for _, reason in skips)),
         ),
         annotated=_step("Annotated figures", figures["annotated"]),
         points=_step(

@@ -1,16 +1,15 @@
 """What each person has done, and how often the machine's suggestions stood."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from accounts.access import Access
-from accounts.models import Project
-from annotation.models import Sheet
+from accounts.models import User
 
 RECENT = timedelta(days=7)
 
@@ -36,50 +35,52 @@ class Person:
     reviews: int
 
 
-def people_of(access: Access) -> list[Person]:
-    """Reviewers see everyone; an annotator sees only their own row."""
-    project, since = access.project, timezone.now() - RECENT
-    seconds: defaultdict[str, list[float]] = defaultdict(list)
-    recent: defaultdict[str, int] = defaultdict(int)
-    for name, worked, at in _submitted(project).values_list("author__username", "seconds_worked", "submitted_at"):
-        seconds[name].append(worked)
-        recent[name] += at is not None and at > since
-    counted = project.data_points.filter(sheet__in=_submitted(project)).values("sheet__author__username")
-    tallies = counted.annotate(
-        made=Count("pk"), reviewed=Count("passed_first_time"), passed=Count("pk", filter=Q(passed_first_time=True))
-    )
-    points = {row["sheet__author__username"]: (row["made"], row["reviewed"], row["passed"]) for row in tallies}
-    reviews = dict(
-        project.data_points.filter(reviewer__isnull=False).values_list("reviewer__username").annotate(Count("pk"))
-    )
-    people = []
-    for name in sorted(seconds.keys() | reviews.keys()):
-        made, reviewed, passed = points.get(name, (0, 0, 0))
-        time = timedelta(seconds=median(seconds[name])) if seconds[name] else None
-        people.append(
-            Person(name, len(seconds[name]), recent[name], time, made, Rate(passed, reviewed), reviews.get(name, 0))
-        )
-    return [person for person in people if access.may_review or person.name == str(access.user)]
-
-
-def suggestion_rates(project: Project) -> dict[str, Rate]:
+@dataclass
+class Work:
+    people: list[Person]
+    suggestions: dict[str, Rate]
     """How many suggestions people changed, of those that they were given."""
-    panels = _submitted(project).aggregate(
-        offered=Sum("panels_proposed", default=0), kept=Sum("panels_kept", default=0)
-    )
-    points = project.data_points.filter(sheet__in=_submitted(project)).aggregate(
-        winners=Count("kept_winner"),
-        other_winners=Count("pk", filter=Q(kept_winner=False)),
-        leaves=Count("kept_leaf"),
-        other_leaves=Count("pk", filter=Q(kept_leaf=False)),
-    )
-    rates = {
-        "Panels": Rate(panels["offered"] - panels["kept"], panels["offered"]),
-        "Winners": Rate(points["other_winners"], points["winners"]),
-        "Leaves": Rate(points["other_leaves"], points["leaves"]),
-    }
-    return {name: rate for name, rate in rates.items() if rate.of}
 
 
-def _submitted(project: Project) -> QuerySet[Sheet]:
-    return project.sheets.filter(submitted_at__isnull=False, author__isnull=False)
+def work_of(access: Access) -> Work:
+    """Reviewers see everyone; an annotator sees only their own row."""
+    project = access.project
+    sheets = project.sheets.filter(submitted_at__isnull=False, author__isnull=False)
+    seconds: defaultdict[int | None, list[float]] = defaultdict(list)
+    for author, worked in sheets.values_list("author", "seconds_worked"):
+        seconds[author].append(worked)
+    recent = Count("pk", filter=Q(submitted_at__gt=timezone.now() - RECENT))
+    sums = sheets.values("author").annotate(recent=recent, offered=Sum("panels_proposed"), kept=Sum("panels_kept"))
+    recents = {row["author"]: row["recent"] for row in sums}
+    offered, kept = (sum(row[name] for row in sums) for name in ("offered", "kept"))
+
+    passed: defaultdict[int | None, Counter[bool | None]] = defaultdict(Counter)
+    winners, leaves = Counter[bool | None](), Counter[bool | None]()
+    points = project.data_points.filter(author__isnull=False).exclude(standing="")
+    kinds = points.values_list("author", "standing", "passed_first_time", "kept_winner", "kept_leaf")
+    for author, _, first_time, winner, leaf, count in kinds.annotate(count=Count("*")):
+        passed[author][first_time] += count
+        winners[winner] += count
+        leaves[leaf] += count
+    reviews = dict(project.data_points.values_list("reviewer").annotate(count=Count("*")))
+
+    shown = User.objects.filter(pk__in=seconds.keys() | reviews.keys() - {None}).values_list("username", "pk")
+    people = [
+        Person(
+            name=name,
+            figures=len(seconds[pk]),
+            recent_figures=recents.get(pk, 0),
+            time_per_figure=timedelta(seconds=median(seconds[pk])) if seconds[pk] else None,
+            points=passed[pk].total(),
+            accepted=_rate(passed[pk], True),
+            reviews=reviews.get(pk, 0),
+        )
+        for name, pk in sorted(shown)
+        if access.may_review or name == str(access.user)
+    ]
+    rates = {"Panels": Rate(offered - kept, offered), "Winners": _rate(winners, False), "Leaves": _rate(leaves, False)}
+    return Work(people, {name: rate for name, rate in rates.items() if rate.of})
+
+
+def _rate(counts: Counter[bool | None], outcome: bool) -> Rate:
+    return Rate(counts[outcome], counts[True] + counts[False])

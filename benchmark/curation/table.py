@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from papers.spreadsheets import csv_line
+from papers.spreadsheets import csv_text
 
 Row = Sequence[str | int | float]
 
@@ -16,5 +16,4 @@ class Table(msgspec.Struct):
     """Others start with a byte-order mark, which tells Excel that they are UTF-8."""
 
     def as_csv(self) -> str:
-        lines = (csv_line(map(str, row)) for row in (self.header, *self.rows))
-        return ("" if self.is_for_scripts else "\ufeff") + "".join(lines)
+        return ("" if self.is_for_scripts else "\ufeff") + csv_text([self.header, *self.rows])

@@ -7,7 +7,7 @@ from accounts.models import Role
 from accounts.navigation import back
 from benchmark.curation.funnel import funnel_of, todo_of
 from benchmark.curation.opt_out import set_opt_out
-from benchmark.curation.people import people_of, suggestion_rates
+from benchmark.curation.people import work_of
 from jobs.models import Job
 
 SAMPLE_QUESTIONS = 3
@@ -16,11 +16,12 @@ SAMPLE_QUESTIONS = 3
 @project_view()
 def project(request: HttpRequest, access: Access) -> HttpResponse:
     jobs, release = access.project.jobs, access.project.releases.filter(is_imported=False).first()
+    work = work_of(access)
     context = {
         "funnel": funnel_of(access.project, release),
         "todo": todo_of(access, release),
-        "people": people_of(access),
-        "suggestions": suggestion_rates(access.project),
+        "people": work.people,
+        "suggestions": work.suggestions,
         "release": release,
         "samples": release.questions.all()[:SAMPLE_QUESTIONS] if release and access.may_review else [],
         "unfinished": jobs.unfinished().count(),

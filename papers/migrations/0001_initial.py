@@ -62,6 +62,7 @@ class Migration(migrations.Migration):
                 ('boost', models.PositiveSmallIntegerField(default=0, help_text='Goes before `score` in the queue.')),
                 ('boosted_for', models.CharField(blank=True, help_text='The thin leaf that it is likely to fill.', max_length=64)),
                 ('triage', models.CharField(choices=[('comparison', 'Comparison'), ('other', 'Not a comparison')], max_length=10)),
+                ('annotated_at', models.DateTimeField(help_text='Set while it has a submitted sheet, for the queue to pass.', null=True)),
                 ('pinned', models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")),
                 ('document', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='figures', to='papers.document')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='figures', to='accounts.project')),
@@ -113,13 +114,17 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(models.F('document'), models.F('number'), name='one_page_per_number')],
             },
         ),
+        migrations.AddIndex(
+            model_name='paper',
+            index=models.Index(condition=models.Q(('opted_out', True)), fields=['project'], name='papers_opted_out'),
+        ),
         migrations.AddConstraint(
             model_name='paper',
             constraint=models.UniqueConstraint(models.F('project'), models.F('key'), name='one_paper_per_key'),
         ),
         migrations.AddIndex(
             model_name='figure',
-            index=models.Index(fields=['project', 'triage', '-boost', '-score', 'id', 'paper'], name='figure_queue'),
+            index=models.Index(fields=['project', 'triage', 'annotated_at', '-boost', '-score', 'id', 'paper', 'triaged_by'], name='figure_queue'),
         ),
         migrations.AddConstraint(
             model_name='document',

@@ -13,11 +13,14 @@ from papers.models import Figure, Page
 def triage(request: HttpRequest, access: Access) -> HttpResponse:
     show = Figure.Triage.OTHER if request.GET.get("show") == Figure.Triage.OTHER else Figure.Triage.COMPARISON
     figures = access.project.figures
-    listed = figures.filter(triage=show).select_related("paper").defer("proposals").order_by("-score", "pk")
+    listed = figures.filter(triage=show).order_by("-score", "pk")
+    page = Paginator(listed.values_list("pk", flat=True), 60).get_page(request.GET.get("page"))
+    shown = Figure.objects.filter(pk__in=list(page)).select_related("paper").defer("proposals", "inscriptions")
     context = {
         "show": show,
         "counts": dict(figures.values_list("triage").annotate(Count("pk"))),
-        "page": Paginator(listed, 60).get_page(request.GET.get("page")),
+        "page": page,
+        "figures": shown.order_by("-score", "pk"),
     }
     return render(request, "papers/triage.html", context)
 

@@ -4,8 +4,8 @@ import { COLOURS, chart, Plot } from "./charts.js";
 
 /** @typedef {{ header: string[], rows: any[][] }} Table */
 
-const LETTER = 6.8;
-const LONGEST = 30;
+const LETTER = 6.6;
+const LONGEST = 36;
 const cut = (/** @type {string} */ name) => (name.length > LONGEST ? `${name.slice(0, LONGEST - 1)}…` : name);
 const roomFor = (/** @type {string[]} */ names) => 16 + LETTER * Math.max(0, ...names.map((name) => cut(name).length));
 const number = (/** @type {number} */ value) => value.toLocaleString("en", { maximumFractionDigits: 1 });
@@ -15,20 +15,21 @@ const COUNTS = { grid: true, ticks: 5, tickSize: 0, tickFormat: (/** @type {numb
 /**
  * Opacity stands for the value, so that one drawing serves light pages, dark ones and paper.
  * @param {{ row: string, column: string, value: number, text: string, title: string }[]} cells
- * @param {{ rows: string[], columns: string[], width: number, label: string, slanted?: boolean }} frame
+ * @param {{ rows: string[], columns: string[], width: number, label: string, crowded?: boolean }} frame
  */
-function heatMap(cells, { rows, columns, width, label, slanted }) {
+function heatMap(cells, { rows, columns, width, label, crowded }) {
   const most = Math.max(0, ...cells.map(({ value }) => value));
-  const marginTop = slanted ? roomFor(columns) : 28;
+  const marginTop = crowded ? roomFor(columns) : 28;
   const marginLeft = roomFor(rows);
+  const scale = `Strongest colour: ${cells.find(({ value }) => value === most)?.text}`;
   const place = { x: "column", y: "row" };
   return {
     ariaLabel: label,
     width: Math.max(width, marginLeft + 14 * columns.length),
-    height: marginTop + (slanted ? 22 : 28) * rows.length,
+    height: marginTop + (crowded ? 22 : 28) * rows.length,
     marginTop,
     marginLeft,
-    marginRight: slanted ? 50 : 0,
+    marginRight: 0,
     marginBottom: 0,
     padding: 0.08,
     x: {
@@ -38,7 +39,7 @@ function heatMap(cells, { rows, columns, width, label, slanted }) {
       label: null,
       tickSize: 0,
       tickFormat: cut,
-      tickRotate: slanted ? -60 : 0,
+      tickRotate: crowded ? -90 : 0,
     },
     y: { type: "band", domain: rows, label: null, tickSize: 0, tickFormat: cut },
     opacity: { type: "identity" },
@@ -48,11 +49,13 @@ function heatMap(cells, { rows, columns, width, label, slanted }) {
         ...place,
         fill: COLOURS.accent,
         fillOpacity: (/** @type {{ value: number }} */ { value }) =>
-          value && 0.15 + (slanted ? 0.85 : 0.6) * (value / most),
+          value && 0.15 + (crowded ? 0.85 : 0.6) * (value / most),
         title: "title",
         rx: 2,
       }),
-      slanted ? null : Plot.text(cells, { ...place, text: "text", pointerEvents: "none" }),
+      crowded
+        ? Plot.text([scale], { frameAnchor: "top-left", dx: -marginLeft, dy: -24 })
+        : Plot.text(cells, { ...place, text: "text", pointerEvents: "none" }),
     ],
   };
 }
@@ -71,7 +74,7 @@ const sharesOfRows = (label, isCrowded) => (/** @type {Table} */ table, /** @typ
     }));
   });
   const rows = [...new Set(cells.map(({ row }) => row))];
-  return heatMap(cells, { rows, columns, width, label, slanted: isCrowded(columns, width) });
+  return heatMap(cells, { rows, columns, width, label, crowded: isCrowded(columns, width) });
 };
 
 /** @param {any[][]} rows @param {number} column @param {string} label @param {object} style @param {object[]} over */

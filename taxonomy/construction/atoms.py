@@ -30,6 +30,8 @@ class Atom:
     variants: Counter[str] = field(default_factory=Counter)
     claims: set[int] = field(default_factory=set)
     """Places in the list of claims."""
+    judged_in: set[int] = field(default_factory=set)
+    """Those of its claims that plainly judge it."""
 
     @property
     def text(self) -> str:
@@ -67,11 +69,12 @@ def atoms_of(claims: Sequence[Claim], fewest_papers: int) -> list[Atom]:
 
     atoms: dict[Term, Atom] = {}
     for index, found in enumerate(phrases):
-        for words in (words for phrase in found for words in reduced(phrase.words)):
+        for words, is_judged in ((words, phrase.is_judged) for phrase in found for words in reduced(phrase.words)):
             roots = tuple(map(root, words))
             atom = atoms.setdefault(roots, Atom(roots[-1]))
             atom.variants[" ".join(words)] += 1
             atom.claims.add(index)
+            atom.judged_in.update([index] if is_judged else [])
     return sorted(atoms.values(), key=lambda atom: (-len(atom.claims), atom.text))
 
 

@@ -97,7 +97,8 @@ def _claims(project: Project, source: Source) -> Iterator[Claim]:
 
 def _proposal(cluster: Cluster, claims: Sequence[Claim], codebook: Codebook, titles: dict[int, str]) -> Proposal:
     by_paper: dict[int, list[Claim]] = {}
-    for index in sorted(cluster.claims):
+    plain = {index for atom in cluster.atoms for index in atom.judged_in}
+    for index in sorted(cluster.claims, key=lambda index: (index not in plain, index)):
         by_paper.setdefault(claims[index].paper, []).append(claims[index])
     # One claim from each paper, before a second from any.
     in_turn = (own[turn] for turn in range(MOST_EVIDENCE) for own in by_paper.values() if turn < len(own))

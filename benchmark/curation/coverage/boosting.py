@@ -65,7 +65,7 @@ def boost(attempt: Attempt, leaves: list[str]) -> None:
             project.figures.filter(pk__in=chosen).update(boost=1, boosted_for=key)
             taken.update(chosen)
         attempt.access.log("queue.boosted", leaves=leaves, figures=len(taken))
-        none = "No waiting figure has a claim that suggests it. Add papers that do."
+        none = "No waiting figure has a claim that suggests such a leaf. Add papers that do."
         attempt.finish(f"{count_of(len(taken), 'figure')} moved to the front of the queue" if taken else none)
 
 

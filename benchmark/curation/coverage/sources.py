@@ -1,6 +1,6 @@
 """Counting a project's records, or a release's, for coverage."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,14 +69,15 @@ def _of_project(project: Project, states: list[DataPoint.State]) -> Corpus:
     names = {leaf.key: (axis.name, leaf.name) for axis, leaves in codebook.leaves_by_axis for leaf in leaves}
     names[""] = ("", "")
     points = final_points(project).filter(state__in=states)
-    counted = list(points.values_list("leaf", "paper").annotate(count=Count("*")).order_by())
-    # Read second, so that no count is of a paper that came in between.
+    # These groups follow an index, and so need no sorting.
+    counted = list(points.values_list("state", "leaf", "reason", "paper").annotate(count=Count("*")).order_by())
     rows = list(project.papers.order_by("pk").values_list("pk", *PaperFacts._fields))
     places = {row[0]: place for place, row in enumerate(rows)}
-    cells = [
-        (places[paper], *names[leaf], count) for leaf, paper, count in counted if leaf in names and paper in places
-    ]
-    unplaced = sum(count for leaf, _, count in counted if leaf not in names)
+    sums = defaultdict[tuple[int, str], int](int)
+    for _, leaf, _, paper, count in counted:
+        sums[paper, leaf] += count
+    cells = [(places[paper], *names[leaf], count) for (paper, leaf), count in sums.items() if leaf in names]
+    unplaced = sum(sums.values()) - sum(cell[3] for cell in cells)
     return Corpus(codebook, [PaperFacts._make(row[1:]) for row in rows], cells, unplaced)
 
 

@@ -77,7 +77,7 @@ def papers(profiles: Sequence[Profile]) -> Table:
 def coverage_matrix(corpus: Corpus) -> Table:
     """The VisionQ authors' table. We estimate no confidence in a task type, so that column is empty."""
     rows: list[Row] = []
-    for place, axis, leaf, count in sorted(corpus.cells, key=lambda cell: (-cell[3], corpus.papers[cell[0]].key, cell)):
+    for place, axis, leaf, count in sorted(corpus.cells, key=lambda cell: (-cell[3], cell)):
         paper = corpus.papers[place]
         rows.append([paper.key, paper.title, paper.task_type, "", axis or SIDECAR, leaf or SIDECAR, count])
     header = ["paper_id", "paper_title", "task_type", "task_type_confidence", "axis", "leaf", "n_records"]

@@ -1,3 +1,5 @@
+from django.core.cache import cache
+
 from benchmark.curation.codebook.construction import request_construction
 from benchmark.curation.coverage.boosting import request_boost
 from benchmark.curation.models import Construction
@@ -15,5 +17,6 @@ def grow(admin, author, values):
     construction = request_construction(admin, Construction.Source.CORPUS, fewest_papers=1)
     request_boost(admin)
     factories.work()
+    cache.clear()  # So that the agreement page's queries are counted when it has to work its report out.
     ids = {"construction_id": construction.pk, "proposal_id": construction.proposals.first().pk}
     return {"leaf_key": "detail", "change_kind": "leaf", "table_name": "leaves", **ids}

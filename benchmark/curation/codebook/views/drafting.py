@@ -26,7 +26,7 @@ def draft(request: HttpRequest, access: Access) -> HttpResponse:
         "codebook": shown.codebook,
         "sections": outline(shown.codebook),
         "impact": impact,
-        "changed": {difference.key for difference in impact.differences},
+        "changed": {difference.key for difference in impact.differences if not difference.is_minor},
         "last_step": access.project.draft_steps.defer("content").select_related("made_by").last(),
         "counts": dict(usage.count_by_label(usage.assigned_points(access.project))),
     }
