@@ -7,11 +7,13 @@ its bytes do not depend on the processor.
 import struct
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from zlib_ng import zlib_ng
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-BIT_DEPTH, RGB, UP_FILTER = 8, 2, 2
+BIT_DEPTH, GREY, RGB = 8, 0, 2
+NO_FILTER, UP_FILTER = 0, 2
 
 
 def png_of(image: Image.Image) -> bytes:
@@ -20,8 +22,19 @@ def png_of(image: Image.Image) -> bytes:
     rows = np.empty((image.height, 1 + pixels.shape[1]), np.uint8)
     rows[:, 0], rows[0, 1:] = UP_FILTER, pixels[0]
     np.subtract(pixels[1:], pixels[:-1], out=rows[1:, 1:])
+    return _encoded(rows, image.width, RGB)
+
+
+def grey_png_of(image: Image.Image) -> bytes:
+    """For text on a plain ground, whose runs a filter would only break up."""
+    rows = np.empty((image.height, 1 + image.width), np.uint8)
+    rows[:, 0], rows[:, 1:] = NO_FILTER, np.asarray(image)
+    return _encoded(rows, image.width, GREY)
+
+
+def _encoded(rows: NDArray[np.uint8], width: int, colour_type: int) -> bytes:
     deflate = zlib_ng.compressobj(level=1, memLevel=9, strategy=zlib_ng.Z_RLE)
-    header = struct.pack(">IIBBxxx", image.width, image.height, BIT_DEPTH, RGB)
+    header = struct.pack(">IIBBxxx", width, len(rows), BIT_DEPTH, colour_type)
     chunks = {b"IHDR": header, b"IDAT": deflate.compress(rows.data) + deflate.flush(), b"IEND": b""}
     return SIGNATURE + b"".join(_chunk(kind, data) for kind, data in chunks.items())
 

@@ -4,9 +4,9 @@ import io
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -18,16 +18,27 @@ from benchmark.zerosense.readers import Engine
 from papers.extraction.geometry import Rect
 
 SECONDS_PER_PAGE = 240
+TESSERACT_EM, LARGEST_SIDE = 22, 4096
+"""Its page segmentation takes small type for noise, and then returns nothing. RapidOCR enlarges by itself."""
 
 
-def read_pages(engine: Engine, pages: list[tuple[bytes, bool]], threads: int) -> list[Answer]:
-    """Each page is a PNG, and whether it is in Chinese."""
+class Shown(NamedTuple):
+    """What an engine is told of a page."""
+
+    png: bytes
+    em: float
+    is_chinese: bool
+
+
+def read_pages(engine: Engine, pages: list[Shown], threads: int) -> list[Answer]:
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(lambda page: _read(engine, *page), pages))
+        return list(pool.map(partial(_read, engine), pages))
 
 
 def version_of(engine: Engine) -> str:
-    return f"rapidocr {version('rapidocr')}" if engine == Engine.RAPIDOCR else _tesseract("--version").splitlines()[0]
+    if engine == Engine.RAPIDOCR:
+        return f"rapidocr {version('rapidocr')}"
+    return f"{_tesseract('--version').splitlines()[0]}, enlarging to {TESSERACT_EM} px per em"
 
 
 def find_words(image: Image.Image) -> list[Piece]:
@@ -36,18 +47,22 @@ def find_words(image: Image.Image) -> list[Piece]:
     return [Piece(_bounds(box), text) for line in lines for text, _, box in line]
 
 
-def _read(engine: Engine, png: bytes, is_chinese: bool) -> Answer:
+def _read(engine: Engine, page: Shown) -> Answer:
+    image = Image.open(io.BytesIO(page.png))
     if engine == Engine.RAPIDOCR:
-        return Answer(_read_with_rapidocr(png))
+        return Answer(_read_with_rapidocr(image))
+    side = max(min(round(image.width * TESSERACT_EM / page.em), LARGEST_SIDE), image.width)
+    image.resize((side, side), Image.Resampling.LANCZOS).save(enlarged := io.BytesIO(), "PNG", compress_level=1)
+    language = "chi_sim" if page.is_chinese else "eng"
     try:
-        return Answer(_tesseract("stdin", "stdout", "-l", "chi_sim" if is_chinese else "eng", png=png))
+        return Answer(_tesseract("stdin", "stdout", "-l", language, png=enlarged.getvalue()))
     except subprocess.SubprocessError as error:
         return Answer(str(error), Ending.ERROR)
 
 
-def _read_with_rapidocr(png: bytes) -> str:
+def _read_with_rapidocr(image: Image.Image) -> str:
     """RapidOCR lists lines straight across columns, so they are put in reading order here."""
-    found = _rapidocr()(_bgr(Image.open(io.BytesIO(png))), return_word_box=False)
+    found = _rapidocr()(_bgr(image), return_word_box=False)
     lines = list(map(Piece, map(_bounds, found.boxes), found.txts)) if getattr(found, "txts", None) else []
     return "\n\n".join(paragraph.text for paragraph in paragraphs_of(lines))
 

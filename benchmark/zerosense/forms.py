@@ -64,8 +64,8 @@ class SuiteForm(forms.Form):
         "Without one, word frequencies approximate its probabilities, and the suite is marked so.",
     )
     tau = forms.FloatField(widget=forms.TextInput, help_text="Use 1e-05 with a small model.")
-    shuffled = forms.BooleanField(label="Also a twin of the page's own words, shuffled", required=False)
-    letters = forms.BooleanField(label="Also a twin of random letters", required=False)
+    shuffled = forms.BooleanField(label="Add a twin of shuffled words", required=False)
+    letters = forms.BooleanField(label="Add one of random letters", required=False)
 
     sweep = forms.TypedChoiceField(
         label="Sweep over", choices={Sweep.SIDES: "Sides in pixels", Sweep.RATIOS: "Compression ratios"}, coerce=Sweep
@@ -73,7 +73,11 @@ class SuiteForm(forms.Form):
     steps = forms.CharField(
         max_length=200, required=False, help_text="Such as 1280, 640, 512, or ratios such as 2.5, 5, 10."
     )
-    family = forms.ChoiceField(label="Model family", choices={key: each.name for key, each in FAMILIES.items()})
+    family = forms.ChoiceField(
+        label="Model family",
+        choices={key: each.name for key, each in FAMILIES.items()},
+        help_text="Whose tokens a ratio counts.",
+    )
     tokenizer = forms.CharField(
         label="Its tokenizer", max_length=200, required=False, help_text="On Hugging Face. Else tokens are estimated."
     )

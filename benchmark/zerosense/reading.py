@@ -56,7 +56,7 @@ def _read_with_engine(attempt: Attempt, run: ReaderRun, reader: EngineReader) ->
     done, total, unread = run.readings.count(), _pages(run).count(), _in_turn(_unread(run))
     while pages := list(islice(unread, PAGES_PER_CORE * settings.CORES)):
         attempt.progress(done, total, f"{done:,} of {total:,} pages")
-        images = [(files.read(page.image), is_logographic(page.twin.text)) for page in pages]
+        images = [engines.Shown(files.read(page.image), page.em, is_logographic(page.twin.text)) for page in pages]
         read = partial(engines.read_pages, reader.engine, images, settings.CORES)
         answers = isolated(attempt, read, seconds=len(pages) * engines.SECONDS_PER_PAGE)
         with attempt.writing():

@@ -28,7 +28,7 @@ class Sampling(msgspec.Struct):
         return (
             f"{self.words:,} words were drawn, {self.distinct:,} of them distinct, from a median pool of "
             f"{self.median_pool:,} (the smallest was {self.smallest_pool:,}). {relaxed}, and the highest "
-            f"probability is {self.highest_probability:.2g}."
+            f"probability is {self.highest_probability:.3g}."
         )
 
 

@@ -59,11 +59,13 @@ def render(recipe: Recipe, files: Files, out: Path) -> None:
     summary = about.summary
     left_out = f" {count_of(len(about.left_out), 'page')} left out; see above." if about.left_out else ""
     click.echo(f"{count_of(summary.pairs, 'pair')} ({summary.images:,} images) in {out}.{left_out}")
+    if recipe.source != Source.BUILT_IN and summary.pairs == recipe.pages:
+        click.echo("That is the most that --pages allows; the sources may hold more.")
     click.echo(f"Sampler: {recipe.sampler}, tau {recipe.tau:g}. {summary.sampling}")
 
 
 def read(folder: Path, engine: Engine, out: Path) -> None:
-    from benchmark.zerosense.engines import read_pages, version_of  # Scoring does without OpenCV.
+    from benchmark.zerosense.engines import Shown, read_pages, version_of  # Scoring does without OpenCV.
 
     pages, reader = read_folder(folder).pages, version_of(engine)
     done = _resumed(out, reader, {page.id: page.sha256 for page in pages})
@@ -71,7 +73,7 @@ def read(folder: Path, engine: Engine, out: Path) -> None:
     with progress_bar() as bar, out.open("ab") as file:
         task = bar.add_task("Reading", total=len(pages), completed=len(done))
         while batch := list(islice(waiting, 2 * threads)):
-            images = [(page.png_in(folder), is_logographic(page.text)) for page in batch]
+            images = [Shown(page.png_in(folder), page.pixels_per_em, is_logographic(page.text)) for page in batch]
             for page, answer in zip(batch, read_pages(engine, images, threads), strict=True):
                 status, text = transcriptions.transcription_in(answer)
                 file.write(msgspec.json.encode(_Line(page.id, text, status, reader, page.sha256)) + b"\n")
@@ -106,7 +108,7 @@ def show(results: dict[str, Result], measure: Measure, *, as_json: bool) -> None
         listed = [{"reader": name, **result.as_record()} for name, result in results.items()]
         click.echo(msgspec.json.format(msgspec.json.encode(listed)))
         return
-    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, width=200)
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, width=400)
     for name, result in results.items():
         rows = result.curves[measure].rows
         table = Table("Size", result.axis_label, *series_of(rows[0]), "Not read in full", box=None, pad_edge=False)

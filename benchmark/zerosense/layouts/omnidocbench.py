@@ -15,11 +15,12 @@ INLINE_FORMULA = re.compile(r"\$ ([^$]*) \$|\$([^$\s][^$]*[\\^_][^$]*|\\[^$]+)\$
 """Spaced as the data set writes them, or with LaTeX inside: two prices in one sentence are no formula."""
 WRITTEN_TAB = re.compile(r"\\t|(?<![A-Za-z0-9])/t(?![A-Za-z])")
 """The data set spells an indent out, with either slash."""
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 
 class Region(msgspec.Struct):
     category_type: str
-    poly: Annotated[list[float], msgspec.Meta(min_length=8)]
+    poly: Annotated[list[Coordinate], msgspec.Meta(min_length=8)]
     order: float | None = None
     ignore: bool = False
     text: str | None = None
@@ -34,7 +35,7 @@ class AnnotatedPage(msgspec.Struct):
     layout_dets: list[Region]
 
 
-def annotated_page(page: AnnotatedPage, image: Path) -> Layout:
+def annotated_page(name: str, page: AnnotatedPage, image: Path) -> Layout:
     # The annotations have width and height swapped on many pages.
     width, height = open_image(image).size
     placed = [(region, on_page(_bounds(region), width, height)) for region in page.layout_dets]
@@ -51,7 +52,7 @@ def annotated_page(page: AnnotatedPage, image: Path) -> Layout:
     if not blocks:
         raise PageError(NO_TEXT)
     lettered = [box for region, box in placed if region.category_type != "figure"]
-    return Layout(page.page_info.image_path, width, height, blocks, Origin(image, lettered=lettered))
+    return Layout(name, width, height, blocks, Origin(image, lettered=lettered))
 
 
 def _bounds(region: Region) -> Rect:

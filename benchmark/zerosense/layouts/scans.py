@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmark.zerosense.engines import find_words
 from benchmark.zerosense.layouts.layout import Block, Layout, Origin, PageError
-from benchmark.zerosense.layouts.merging import Piece, paragraphs_of
+from benchmark.zerosense.layouts.merging import paragraphs_of
 from benchmark.zerosense.scripts import single_spaced
 from papers.extraction.geometry import Rect
 from papers.intake.bitmaps import open_image
@@ -35,7 +35,7 @@ class FoxRecord(msgspec.Struct):
 def scanned_page(name: str, path: Path, true_text: str = "") -> Layout:
     image = open_image(path)
     page = Rect(0, 0, *image.size)
-    paragraphs = _apart(paragraphs_of(find_words(image)))
+    paragraphs = paragraphs_of(find_words(image))
     if not paragraphs:
         raise PageError("OCR found no text on it.")
     texts = [paragraph.text for paragraph in paragraphs]
@@ -60,12 +60,3 @@ def corrected(read: list[str], true_text: str) -> list[str]:
         true if Levenshtein.normalized_similarity(text, true) >= LEAST_AGREEMENT else text
         for text, true in zip(read, found, strict=True)
     ]
-
-
-def _apart(paragraphs: list[Piece]) -> list[Piece]:
-    """OCR pads its boxes, so a paragraph's often reaches into the one above."""
-    parted: list[Piece] = []
-    for box, text in paragraphs:
-        above = [each.box.y1 for each in parted if each.box.gap(box) < 0 and each.box.y1 < box.mid_y]
-        parted.append(Piece(box._replace(y0=max([box.y0, *above])), text))
-    return parted

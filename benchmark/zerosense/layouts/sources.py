@@ -21,6 +21,7 @@ from benchmark.zerosense.layouts.scans import FoxRecord, scanned_page
 from benchmark.zerosense.made import Problem
 from benchmark.zerosense.recipe import Recipe, Source
 from benchmark.zerosense.typesetting.faces import face_of
+from papers.intake.kinds import clean_name
 from papers.proposals import UnreadableFileError
 
 BUILT_IN_PER_PART = 25
@@ -96,14 +97,14 @@ class _Images:
         self._files = files
         self._by_base_name = defaultdict(list)
         for name in files:
-            self._by_base_name[PurePosixPath(name).name].append(name)
+            self._by_base_name[PurePosixPath(name).name.lower()].append(name)
 
     def find(self, wanted: str, records_name: str) -> Path:
         """Fox keeps `en_page_ocr.json` beside `en_pdf_png/` and `cn_pdf_png/`, so the likest path wins."""
         path = PurePosixPath(wanted.replace("\\", "/"))
         likeness = {
             name: (PurePosixPath(name).parts[-len(path.parts) :] == path.parts, Prefix.similarity(name, records_name))
-            for name in self._by_base_name.get(path.name, [])
+            for name in self._by_base_name.get(path.name.lower(), [])
         }
         best = [name for name in likeness if likeness[name] == max(likeness.values())]
         if not best:
@@ -128,12 +129,12 @@ def _records(name: str, path: Path, images: _Images) -> Iterator[Part]:
         try:
             if isinstance(record, dict) and "conversations" in record:
                 fox = msgspec.convert(record, FoxRecord, strict=False)
-                title = fox.image
-                yield Part(title, partial(scanned_page, title, images.find(title, name), fox.text))
+                title = clean_name(fox.image)
+                yield Part(title, partial(scanned_page, title, images.find(fox.image, name), fox.text))
             else:
                 page = msgspec.convert(record, AnnotatedPage, strict=False)
-                title = page.page_info.image_path
-                yield Part(title, partial(annotated_page, page, images.find(title, name)))
+                title = clean_name(page.page_info.image_path)
+                yield Part(title, partial(annotated_page, title, page, images.find(page.page_info.image_path, name)))
         except (msgspec.ValidationError, PageError) as error:
             yield _left_out(title, str(error))
 

@@ -124,7 +124,7 @@ class Migration(migrations.Migration):
             name='Reading',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('read', 'Read'), ('cut_off', 'Cut off'), ('refused', 'Refused'), ('failed', 'Failed'), ('missing', 'Missing')], max_length=10)),
+                ('status', models.CharField(choices=[('read', 'Read'), ('cut_off', 'Cut off'), ('empty', 'Empty'), ('refused', 'Refused'), ('failed', 'Failed'), ('missing', 'Missing')], max_length=10)),
                 ('text', models.TextField(blank=True, help_text='The transcription, or the cause of a failure.')),
                 ('accuracy', models.FloatField()),
                 ('input_tokens', models.PositiveIntegerField(null=True)),

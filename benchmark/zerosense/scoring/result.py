@@ -23,6 +23,7 @@ LEGIBLE_EM = 10
 class Status(StrEnum):
     READ = "read"
     CUT_OFF = "cut_off"
+    EMPTY = "empty"
     REFUSED = "refused"
     FAILED = "failed"
     MISSING = "missing"
@@ -125,7 +126,7 @@ class Result(msgspec.Struct):
     def notes(self) -> list[str]:
         counted = f"counted by {self.text_tokens}" if self.text_tokens else "estimated from word frequencies"
         ratio = f"A ratio is the natural twin's text tokens ({counted}) ÷ the image's vision tokens."
-        failures = "Failed, refused and missing pages score 0; cut-off ones are scored as they stand."
+        failures = "Empty, refused, failed and missing pages score 0; cut-off ones are scored as they stand."
         return [f"ZeroSense text: {self.sampler}.", *[ratio] * self.is_by_ratio, *[failures] * bool(self.shortfall)]
 
     @property

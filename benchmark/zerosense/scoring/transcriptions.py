@@ -87,7 +87,7 @@ def among(paths: Iterable[AnyPath]) -> list[AnyPath]:
 def entries_in(name: str, content: bytes) -> Iterator[Entry]:
     name = clean_name(name)
     if name.lower().endswith(TEXT_SUFFIXES):
-        yield Entry(name, name, Transcription(Status.READ, _storable(_text(name, content).replace("\r\n", "\n"))))
+        yield Entry(name, name, _storable(Status.READ, _text(name, content).replace("\r\n", "\n")))
         return
     for number, record in enumerate(_records(name, _text(name, content)), 1):
         place = f"{name}, entry {number}"
@@ -97,12 +97,13 @@ def entries_in(name: str, content: bytes) -> Iterator[Entry]:
 
 
 def transcription_in(answer: Answer) -> Transcription:
-    return Transcription(_STATUS_BY_ENDING[answer.ending], _storable(answer.text[:MAX_CHARACTERS]))
+    return _storable(_STATUS_BY_ENDING[answer.ending], answer.text[:MAX_CHARACTERS])
 
 
-def _storable(text: str) -> str:
-    """Databases refuse these characters. Each still counts as an error."""
-    return _UNSTORABLE.sub("\ufffd", text)
+def _storable(status: Status, text: str) -> Transcription:
+    """Databases refuse some characters. Each still counts as an error."""
+    is_empty = status == Status.READ and not text.strip()
+    return Transcription(Status.EMPTY if is_empty else status, _UNSTORABLE.sub("\ufffd", text))
 
 
 def _transcription(place: str, record: dict[str, Any]) -> Transcription:
@@ -113,7 +114,7 @@ def _transcription(place: str, record: dict[str, Any]) -> Transcription:
     ending = str(record.get("status") or record.get("finish_reason") or "").strip().lower()
     if ending not in STATUSES:
         raise RefusedError(f"{place}: its status is {ending[:40]!r}. Use one of {', '.join(Status)}.")
-    return Transcription(Status.FAILED if text is None and not ending else STATUSES[ending], _storable(text or ""))
+    return _storable(Status.FAILED if text is None and not ending else STATUSES[ending], text or "")
 
 
 def _records(name: str, text: str) -> Iterator[Any]:

@@ -1,24 +1,19 @@
 """Lines of text as pixels."""
 
 from collections import defaultdict
+from itertools import pairwise
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from annotation.blind.png import grey_png_of, png_of
 from benchmark.zerosense.typesetting.faces import PHASES, Face
 from benchmark.zerosense.typesetting.fitting import Frame
 from papers.extraction.geometry import Rect
 from papers.extraction.render import Pixels, pixel_window
 
 DARK = 110
-# Run-length deflate searches for nothing, so it is quick, and its bytes do not depend on the processor.
-PNG_OPTIONS = [
-    *(cv2.IMWRITE_PNG_COMPRESSION, 1),
-    *(cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_RLE),
-    *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE),
-]
 
 Setting = list[tuple[Frame, list[str]]]
 """The lines of each frame."""
@@ -54,8 +49,8 @@ def ink_of(setting: Setting, face: Face, side: int) -> NDArray[np.uint8]:
 
 
 def png_at(page: Image.Image, side: int) -> bytes:
-    pixels = np.asarray(page.resize((side, side), Image.Resampling.LANCZOS))
-    return cv2.imencode(".png", pixels if pixels.ndim == 2 else pixels[:, :, ::-1], PNG_OPTIONS)[1].tobytes()
+    scaled = page.resize((side, side), Image.Resampling.LANCZOS)
+    return grey_png_of(scaled) if scaled.mode == "L" else png_of(scaled)
 
 
 def _stamp(ink: NDArray[np.uint8], lines: list[tuple[str, float, int]], face: Face, size: float) -> None:
@@ -71,7 +66,8 @@ def _stamp(ink: NDArray[np.uint8], lines: list[tuple[str, float, int]], face: Fa
     keys = np.frombuffer(text.encode("utf-32-le"), "<u4") * PHASES + phases
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
-    for key, at in zip(distinct.tolist(), np.split(places[order], starts[1:]), strict=True):
+    grouped = places[order, None]
+    for key, (start, end) in zip(distinct.tolist(), pairwise([*starts.tolist(), len(text)]), strict=True):
         glyph = face.glyph(chr(key // PHASES), size, key % PHASES)
-        pixels = at[:, None] + (glyph.rows * stride + glyph.columns)
-        flat[pixels] = np.maximum(flat[pixels], glyph.ink)
+        pixels = grouped[start:end] + (glyph.rows * stride + glyph.columns)
+        flat[pixels] = np.maximum(flat.take(pixels), glyph.ink)

@@ -28,8 +28,8 @@ FIRST_UNKERNED = "\u2100"
 class Glyph(NamedTuple):
     """The inked pixels, from the pen's place on the baseline."""
 
-    rows: NDArray[np.int32]
-    columns: NDArray[np.int32]
+    rows: NDArray[np.intp]
+    columns: NDArray[np.intp]
     ink: NDArray[np.uint8]
 
 
@@ -89,7 +89,7 @@ class Face:
         ImageDraw.Draw(large).text((phase - column * PHASES, -row * PHASES), character, 255, font, "ls")
         ink = np.asarray(large.reduce(PHASES))
         rows, columns = np.nonzero(ink)
-        return Glyph((rows + row).astype(np.int32), (columns + column).astype(np.int32), ink[rows, columns])
+        return Glyph(rows + row, columns + column, ink[rows, columns])
 
 
 @lru_cache(2)

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from dataclasses import dataclass
+from operator import attrgetter
 
 from benchmark.zerosense.layouts.layout import NO_TEXT, Block, Layout, PageError
 from benchmark.zerosense.scripts import HAN, WORD, is_logographic
@@ -11,6 +12,7 @@ from benchmark.zerosense.typesetting.wrapping import Lines, Unit, units_of, wrap
 from papers.extraction.geometry import Rect
 
 LARGEST, SMALLEST = 100, 8
+MOST_BLOCKS = 2000
 LATIN_SLACK, LOGOGRAPHIC_SLACK = 1.05, 1.01
 """The paper's beta."""
 PITCH = 1.15
@@ -42,16 +44,18 @@ class Frame:
 
 
 def frames_of(layout: Layout, face: Face, scale: float) -> list[Frame]:
-    characters = "".join(block.text for block in layout.blocks)
-    missing = {each for each in set(characters) if not each.isspace() and not _can_draw(face, each)} - set(
-        map(chr, LIGATURES)
-    )
+    if len(layout.blocks) > MOST_BLOCKS:
+        raise PageError(f"It has {len(layout.blocks):,} boxes of text, and the limit is {MOST_BLOCKS:,}.")
+    texts = [block.text if block.text.isascii() else block.text.translate(LIGATURES) for block in layout.blocks]
+    characters = "".join(texts)
+    missing = {each for each in set(characters) if not each.isspace() and not _can_draw(face, each)}
     _check_script(characters, missing)
-    cleaning = {**dict.fromkeys(map(ord, missing)), **LIGATURES}
-    needs_cleaning = not characters.isascii() or missing
+    if missing:
+        texts = [text.translate(dict.fromkeys(map(ord, missing))) for text in texts]
+    boxes = _apart([block.box for block in layout.blocks])
     frames = [
-        _frame(block, block.text.translate(cleaning) if needs_cleaning else block.text, face, scale)
-        for block in layout.blocks
+        _frame(block, text, box.scaled(scale), face)
+        for block, text, box in zip(layout.blocks, texts, boxes, strict=True)
     ]
     if not any(frame.natural.lines for frame in frames):
         raise PageError(f"Its boxes are too small for text of {SMALLEST} px.")
@@ -69,8 +73,20 @@ def solve_size(units: list[Unit], box: Rect, face: Face, *, logographic: bool) -
     return SMALLEST
 
 
-def _frame(block: Block, text: str, face: Face, scale: float) -> Frame:
-    box, units = block.box.scaled(scale), units_of(text)
+def _apart(boxes: list[Rect]) -> list[Rect]:
+    """Of two boxes that overlap, the larger keeps its largest free side, so that no text is drawn over another."""
+    parted: dict[int, Rect] = {}
+    for at, box in sorted(enumerate(boxes), key=lambda each: each[1].area):
+        for other in parted.values():
+            if box.clipped(other).area:
+                above, below = box._replace(y1=other.y0), box._replace(y0=other.y1)
+                box = max(above, below, box._replace(x1=other.x0), box._replace(x0=other.x1), key=attrgetter("area"))
+        parted[at] = box
+    return [parted[at] for at in range(len(boxes))]
+
+
+def _frame(block: Block, text: str, box: Rect, face: Face) -> Frame:
+    units = units_of(text)
     size = block.size or solve_size(units, box, face, logographic=is_logographic(text))
     pitch = block.pitch or PITCH * size
     natural = Lines(face, box.width / size, _room(box.height, size, pitch))

@@ -149,7 +149,9 @@ def _scores(result: Result, measure: Measure) -> dict[str, Any]:
         "rows": [(point, series_of(row).values()) for point, row in rows],
         "chart": chart | {"sampler": result.sampler},
         "calibration": result.calibration_of(measure),
-        "scoring_form": ScoringForm(initial=msgspec.structs.asdict(result.scoring)),
+        "scoring_form": ScoringForm(
+            initial={"axis": result.scoring.axis, "legible_em": f"{result.scoring.legible_em:g}"}
+        ),
     }
 
 

@@ -59,9 +59,9 @@ function curves(dots) {
   const edge = (/** @type {number} */ side) => (/** @type {Dot} */ dot) => dot.interval?.[side] ?? dot.value;
   const title = (/** @type {Dot} */ dot) => `${dot.series}: ${dot.value.toFixed(3)} ${dot.flag ?? ""}`;
   return [
-    Plot.areaY(dots, { x: "x", y1: edge(0), y2: edge(1), fill: "series", fillOpacity: 0.15 }),
+    Plot.areaY(dots, { x: "x", y1: edge(0), y2: edge(1), z: "series", fill: "series", fillOpacity: 0.15 }),
     Plot.ruleX(dots, { x: "x", y1: edge(0), y2: edge(1), stroke: "series" }),
-    Plot.line(dots, { x: "x", y: "value", stroke: "series", strokeWidth: 2 }),
+    Plot.line(dots, { x: "x", y: "value", z: "series", stroke: "series", strokeWidth: 2 }),
     Plot.dot(dots, { x: "x", y: "value", fill: "series", r: 3.5, title }),
     Plot.dot(dots, { x: "x", y: "value", filter: "flag", stroke: "currentColor", r: 6.5, title }),
   ];
@@ -102,7 +102,7 @@ chart("compared", (/** @type {Dot[]} */ dots, width) => {
     y: { ...axis("Character accuracy"), insetTop: 8 },
     marks: [
       Plot.ruleY([0, 1], { strokeOpacity: 0.35 }),
-      Plot.line(dots, { x: "x", y: "natural", stroke: "series", strokeDasharray: "4 4" }),
+      Plot.line(dots, { x: "x", y: "natural", z: "series", stroke: "series", strokeDasharray: "4 4" }),
       ...curves(dots),
       ...legend,
     ],

@@ -30,7 +30,7 @@ def test_an_annotated_page_takes_its_size_from_its_image_and_is_padded(tmp_path)
         "good.png", ((20, 500, 380, 780), "Second, at $ 55^{\\circ} $ for $5 or $6."), ((20, 20, 380, 60), "\\t First")
     )
     page["layout_dets"][0]["order"] = 9
-    (pair,) = rendered(*from_files(tmp_path, {"a.json": [page], "images/good.png": png()}))
+    (pair,) = rendered(*from_files(tmp_path, {"a.json": [page], "images/Good.PNG": png()}))
     assert words_in(pair.twins[0]) == "First Second, at 55° for $5 or $6."
     rows, columns = np.nonzero(pixels(pair.twins[0]) < 128)
     assert columns.max() <= 380 * 1.6 < 500 * 1.6 < rows.max()
@@ -48,6 +48,7 @@ def test_an_annotated_page_takes_its_size_from_its_image_and_is_padded(tmp_path)
             "neither the Latin nor the Chinese",
         ),
         (annotated("bad.png", ((20, 20, 380, 99), "नाव सात बजे निकलती है")), "The font lacks its script"),
+        (annotated("bad.png", ((20, 20, "NaN", 60), SENTENCE)), "at `$.layout_dets[0].poly[2]`"),
         (annotated("gone.png", ((20, 20, 380, 60), SENTENCE)), "Its image is missing"),
         (annotated("cut.png", ((20, 20, 380, 60), SENTENCE)), "damaged or cut short"),
     ],
@@ -55,7 +56,7 @@ def test_an_annotated_page_takes_its_size_from_its_image_and_is_padded(tmp_path)
 def test_a_bad_page_is_named_with_its_cause_and_the_others_go_on(tmp_path, page, cause):
     contents = {"a.json": [page, GOOD], "good.png": png(), "bad.png": png(), "cut.png": png()[:200]}
     problem, pair = rendered(*from_files(tmp_path, contents))
-    assert problem.name == page["page_info"]["image_path"]
+    assert problem.name == ("a.json, entry 1" if "poly" in cause else page["page_info"]["image_path"])
     assert cause in problem.cause
     assert words_in(pair.twins[0]) == SENTENCE
 

@@ -1,6 +1,6 @@
 import re
 import shutil
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pymupdf
@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.errors import RefusedError
-from benchmark.zerosense.engines import read_pages
+from benchmark.zerosense.engines import Shown, read_pages
 from benchmark.zerosense.families import FAMILIES
 from benchmark.zerosense.layouts.layout import Block, Layout, PageError
 from benchmark.zerosense.readers import Engine
@@ -85,6 +85,15 @@ def test_any_text_in_any_box_stays_inside_and_its_ground_truth_is_what_is_drawn(
             assert np.array_equal(pixels(twin), ~ink_of([(frame, twin.text.split("\n"))], SANS, 400))
 
 
+@given(st.lists(st.tuples(*[st.integers(0, 200)] * 2, *[st.integers(10, 200)] * 2), min_size=1, max_size=6))
+def test_no_text_is_drawn_over_another(places):
+    boxes = [Rect(x, y, x + width, y + height) for x, y, width, height in places]
+    frames = frames_of(Layout("a", 400, 400, [Block(box, "A " + SENTENCE) for box in boxes]), SANS, 1)
+    assert all(frame.box.clipped(box) == frame.box for frame, box in zip(frames, boxes, strict=True))
+    used = [frame.box for frame in frames if frame.natural.lines]
+    assert not any(one.clipped(other).area for one, other in combinations(used, 2))
+
+
 def test_the_font_is_the_largest_that_the_papers_rule_allows_and_wrapping_bears_out():
     def frame(text, *box):
         return frames_of(Layout("a", 999, 999, [Block(Rect(0, 0, *box), text)]), SANS, 1)[0]
@@ -132,7 +141,7 @@ def test_the_six_real_pages_keep_every_word_inside_its_box(real_data):
 def test_tesseract_reads_full_size_english_twins_back():
     assert shutil.which("tesseract"), "Install Tesseract"
     twins = rendered(Recipe(pages=1, seed=7))[0].twins
-    answers = read_pages(Engine.TESSERACT, [(twin.pages[0].png, False) for twin in twins], 2)
+    answers = read_pages(Engine.TESSERACT, [Shown(twin.pages[0].png, 22, False) for twin in twins], 2)
     assert min(accuracy(answer.text, twin.text) for answer, twin in zip(answers, twins, strict=True)) >= 0.98
 
 

@@ -170,6 +170,7 @@ def test_transcriptions_are_read_as_tools_write_them(name, text, encoding):
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [
+        ({"text": "\n"}, (Status.EMPTY, "\n")),
         ({"text": None}, (Status.FAILED, "")),
         ({"text": "a", "finish_reason": "length"}, (Status.CUT_OFF, "a")),
         ({"text": "a\0\ud800"}, (Status.READ, "a\ufffd\ufffd")),
