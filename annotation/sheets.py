@@ -12,6 +12,7 @@ from accounts.errors import ConflictError, RefusedError
 from annotation.agreement.cases import lock_figure, settle
 from annotation.checks import findings_of
 from annotation.content import Content, Example, Method, Origin, Panel, example_sizes
+from annotation.gates.gate import Finding
 from annotation.integrity import faults_in
 from annotation.models import DataPoint, Revision, Sheet
 from annotation.revisions import mark_submitted, store_revision
@@ -67,8 +68,7 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
         lock(sheet)
         if earlier := sheet.revisions.filter(save_id=save_id).values_list("number", flat=True).first():
             return earlier
-        if base_revision != sheet.revision:
-            raise ConflictError("This sheet was changed somewhere else since you opened it.")
+        _require_revision(sheet, base_revision)
         points_changed = store_revision(access, sheet, content, save_id)
         if sheet.state == Sheet.State.SKIPPED or (points_changed and sheet.state == Sheet.State.SUBMITTED):
             sheet.state = Sheet.State.DRAFT
@@ -82,21 +82,25 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
         return sheet.revision
 
 
-@transaction.atomic
 def submit_sheet(access: Access, sheet: Sheet, revision: int) -> None:
     """`revision` is the one that the author is looking at."""
     _require_author(access, sheet)
-    lock_figure(sheet.figure)
-    lock(sheet)
-    if revision != sheet.revision:
-        raise ConflictError("This sheet was changed somewhere else since you opened it.")
-    sheet.refresh_from_db(fields=["content"])
+    sheet.refresh_from_db(fields=["revision", "content"])
+    _require_revision(sheet, revision)
     content = sheet.parsed
     if not content.points:
         raise RefusedError("There is no data point to submit. Link a claim to an example, or skip this figure.")
-    waiting = sheet.data_points.filter(state__in=[DataPoint.State.DRAFT, DataPoint.State.RETURNED])
-    keys = set(waiting.values_list("key", flat=True))
-    findings = findings_of(sheet, content)
+    # The gates read pixels, and on SQLite every writer would wait for that in a transaction.
+    _submit(access, sheet, revision, content, findings_of(sheet, content))
+
+
+@transaction.atomic
+def _submit(access: Access, sheet: Sheet, revision: int, content: Content, findings: list[Finding]) -> None:
+    lock_figure(sheet.figure)
+    lock(sheet)
+    _require_revision(sheet, revision)
+    waiting = list(sheet.data_points.filter(state__in=[DataPoint.State.DRAFT, DataPoint.State.RETURNED]))
+    keys = {row.key for row in waiting}
     if blocker := next((finding for finding in findings if finding.blocks and finding.point in keys), None):
         raise RefusedError(blocker.message)
     mark_submitted(sheet, content, waiting)
@@ -121,6 +125,11 @@ def lock(sheet: Sheet) -> None:
 def _require_author(access: Access, sheet: Sheet) -> None:
     if sheet.author != access.user or sheet.kind == Sheet.Kind.ADJUDICATED:
         raise PermissionDenied("Only its author can change a sheet.")
+
+
+def _require_revision(sheet: Sheet, revision: int) -> None:
+    if revision != sheet.revision:
+        raise ConflictError("This sheet was changed somewhere else since you opened it.")
 
 
 def _count_time(sheet: Sheet) -> None:

@@ -36,6 +36,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _tell(server, statement):
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(statement)
+
+
 class Site:
     """Uses PostgreSQL and Redis when the tests do."""
 
@@ -56,10 +61,9 @@ class Site:
 
     def __enter__(self):
         if server := self.env.get("DATABASE_URL"):
-            admin = self._cleanup.enter_context(psycopg.connect(server, autocommit=True))
             name = f"site_{uuid.uuid4().hex}"
-            admin.execute(f"CREATE DATABASE {name}")
-            self._cleanup.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
+            _tell(server, f"CREATE DATABASE {name}")
+            self._cleanup.callback(_tell, server, f"DROP DATABASE {name} WITH (FORCE)")
             self.env["DATABASE_URL"] = urlsplit(server)._replace(path=f"/{name}").geturl()
         if broker := self.env.get("REDIS_URL"):
             self._cleanup.callback(redis.Redis.from_url(broker).delete, "default", "models", "training")

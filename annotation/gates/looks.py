@@ -1,9 +1,11 @@
 """What the gates measure in a crop's pixels."""
 
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from PIL import Image, ImageChops, ImageStat
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops
 
 GRID = 8
 FLAT_RANGE = 4
@@ -27,7 +29,7 @@ def look_of(crop: Image.Image) -> Look:
     inner = crop.crop(
         (crop.width // 20, crop.height // 20, crop.width - crop.width // 20, crop.height - crop.height // 20)
     )
-    ranges = ImageStat.Stat(inner).extrema
+    ranges = cast(tuple[tuple[int, int], ...], inner.getextrema())
     return Look(
         sketch=crop.resize((GRID, GRID), Image.Resampling.BOX).tobytes(),
         flat=all(high - low <= FLAT_RANGE for low, high in ranges),
@@ -60,23 +62,19 @@ def same_pixels(first: Image.Image, second: Image.Image) -> bool:
 def _frame_of(crop: Image.Image) -> tuple[int, ...] | None:
     if min(crop.size) < 6 * FRAME_REACH:
         return None
-    inside = _ring_colour(crop, 2 * FRAME_REACH)
+    pixels = np.asarray(crop)
+    inside = _ring_colour(pixels, 2 * FRAME_REACH)
     for inset in range(FRAME_REACH):
-        colour = _ring_colour(crop, inset)
+        colour = _ring_colour(pixels, inset)
         if colour and max(colour) - min(colour) >= FRAME_MIN_SATURATION and colour != inside:
             return tuple(channel // 128 for channel in colour)
     return None
 
 
-def _ring_colour(crop: Image.Image, inset: int) -> tuple[int, ...] | None:
+def _ring_colour(pixels: NDArray[np.uint8], inset: int) -> tuple[int, ...] | None:
     """None unless the rectangle of pixels at this distance from the edge is of one colour."""
-    left, top, right, bottom = inset, inset, crop.width - inset, crop.height - inset
-    sides = [
-        (left, top, right, top + 1),
-        (left, bottom - 1, right, bottom),
-        (left, top, left + 1, bottom),
-        (right - 1, top, right, bottom),
-    ]
-    ring = b"".join(crop.crop(side).tobytes() for side in sides)
-    statistics = ImageStat.Stat(Image.frombytes("RGB", (len(ring) // 3, 1), ring))
-    return tuple(statistics.median) if max(statistics.stddev) <= FRAME_MAX_SPREAD else None
+    inner = pixels[inset : len(pixels) - inset, inset : pixels.shape[1] - inset]
+    ring = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]]).T.astype(np.float64, order="C")
+    if ring.var(axis=1).max() > FRAME_MAX_SPREAD**2:
+        return None
+    return tuple(map(int, np.sort(ring)[:, ring.shape[1] // 2]))
