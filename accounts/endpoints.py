@@ -18,8 +18,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import access_to, user_of
+from accounts.errors import RefusedError
 from accounts.models import Project, Role, User
 
+T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
 Locator = Callable[[User, dict[str, Any]], dict[str, Any]]
 
@@ -37,6 +39,12 @@ def in_project(user: User, parts: dict[str, Any]) -> dict[str, Any]:
 
 def anywhere(user: User, parts: dict[str, Any]) -> dict[str, Any]:
     return {"user": user}
+
+
+def decoded(content: bytes, shape: type[T]) -> T:
+    if rb"\u0000" in content.replace(rb"\\", b""):  # PostgreSQL cannot store it.
+        raise RefusedError("The JSON holds a NUL character.")
+    return msgspec.json.decode(content, type=shape)
 
 
 @dataclass
@@ -61,7 +69,7 @@ class Endpoint:
             query = {name: str(value).replace("\0", "") for name, value in request.query_params.items()}
             given["query"] = msgspec.convert(query, self.types["query"], strict=False)
         if "body" in self.types:
-            given["body"] = msgspec.json.decode(request.body or b"{}", type=self.types["body"])
+            given["body"] = decoded(request.body or b"{}", self.types["body"])
         result = self.function(**{name: given[name] for name in self.types if name != "return"})
         return result if isinstance(result, HttpResponseBase) else Response(result, self.status)
 

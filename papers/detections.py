@@ -30,7 +30,7 @@ class DetectedPanel(msgspec.Struct, forbid_unknown_fields=True):
     """`box` is left, top, right, bottom. Panels with one `method` are one method's, and likewise for `example`."""
 
     box: Box
-    method: Annotated[str, Meta(max_length=300, pattern=r"^[^\x00]*\Z")] = ""
+    method: Annotated[str, Meta(max_length=300)] = ""
     role: proposals.Role = proposals.Role.BASELINE
     example: Annotated[int, Meta(ge=0, le=499)] = 1
     zoom: bool = False

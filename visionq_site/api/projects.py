@@ -28,7 +28,7 @@ class Project(msgspec.Struct):
 class NewProject(Body):
     """In a `team` project nobody reviews their own work."""
 
-    name: Annotated[str, msgspec.Meta(max_length=80, pattern=r"^[^\x00\s][^\x00\n\r]*\Z")]
+    name: Annotated[str, msgspec.Meta(max_length=80, pattern=r"^\S.*\Z")]
     mode: models.Project.Mode = models.Project.Mode.TEAM
 
 

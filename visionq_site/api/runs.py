@@ -198,8 +198,8 @@ def estimate_runs(access: Access, number: int, body: NewRuns) -> list[Estimate]:
 def upload_predictions(access: Access, number: int, name: str, upload: Upload) -> Run:
     """Score a file of predictions that were made elsewhere"""
     release = release_of(access, number)
-    with uploaded_body(upload, name) as (content, size):
-        return get_run(access, exchange.request_import(access, release, clean_name(name), content, size).pk)
+    with uploaded_body(upload, name) as (content, _):
+        return get_run(access, exchange.request_import(access, release, clean_name(name), content).pk)
 
 
 @api.get("releases/<int:number>/leaderboards/", Role.REVIEWER)

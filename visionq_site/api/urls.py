@@ -7,7 +7,7 @@ from django.urls import include, path
 
 from accounts.endpoints import Endpoints, anywhere, url_patterns
 from annotation.editor import api as editor
-from visionq_site.api import figures, jobs, openapi, papers, projects, releases, review, runs, sheets
+from visionq_site.api import codebooks, figures, jobs, openapi, papers, projects, releases, review, runs, sheets, suites
 
 GROUPS = [
     projects.site_api,
@@ -17,8 +17,10 @@ GROUPS = [
     sheets.api,
     editor.api,
     review.api,
+    codebooks.api,
     releases.api,
     runs.api,
+    suites.api,
     jobs.api,
     jobs.site_api,
 ]

@@ -25,6 +25,12 @@ RULES = {
     API + r"releases/\d+/runs/": READ_AND_START,
     API + r"(releases/\d+/leaderboards/|runs/\d+/(predictions.jsonl)?)": "reviewer",
     API + r"(connections/|judges/|releases/\d+/(estimates/|predictions/[^/]+)|runs/\d+/steer/)": "admin",
+    API + r"codebook/(|versions/(\d+/)?)": "annotator",
+    API + r"codebook/draft/(|changes/|uploads/[^/]+|undo/|discard/)": "reviewer",
+    API + r"codebook/draft/publish/": "admin",
+    API + r"suites/(\d+/runs/)?": READ_AND_START,
+    API + r"(suites/\d+/(|pages/(\d+.png)?)|reader-runs/\d+/(readings/)?)": "reviewer",
+    API + r"(suites/(uploads/[^/]+|\d+/(export/|export.zip|transcriptions/[^/]+))|reader-runs/\d+/rescore/)": "admin",
     r"api/v1/sheets/\d+/(content|submit|skip)/": None,  # Its author only.
     r"api/v1/sheets/\d+/(|revisions/(\d+/)?|codebook/|search/|leaves/|points/d1/questions/(0.png)?)": "reviewer",
 }
