@@ -70,12 +70,12 @@ def next_sheet(access: Access) -> Sheet | None:
     if sheet := own_open_sheets(access).first():
         return sheet
     _end_expired_leases(access)
-    while offer := _first_offer(_queues(access)):
-        try:
-            return create_sheet(access, *offer)
-        except IntegrityError:
-            continue  # Someone else took it at the same moment.
-    return None
+    # Those who ask at the same moment pass over each other's figure, and do not all try for the best one.
+    queues = {kind: figures.select_for_update(skip_locked=True) for kind, figures in _queues(access).items()}
+    while True:
+        with contextlib.suppress(IntegrityError), transaction.atomic():  # Taken between the query's start and its lock.
+            offer = _first_offer(queues)
+            return create_sheet(access, *offer) if offer else None
 
 
 def sheet_on(access: Access, figure: Figure) -> Sheet:
