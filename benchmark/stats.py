@@ -74,9 +74,10 @@ def paired(first: ArrayLike, second: ArrayLike, papers: ArrayLike) -> Difference
 
 
 def against(firsts: Sequence[ArrayLike], second: ArrayLike, papers: ArrayLike) -> list[Difference]:
-    rows, other = np.asarray(firsts, float), np.asarray(second, float)
+    """`second` is one row for them all, or a row for each."""
+    rows, others = np.broadcast_arrays(np.asarray(firsts, float), np.asarray(second, float))
     differences = []
-    for row, interval in zip(rows, clustered(rows - other, papers, PAIRED_RESAMPLES), strict=True):
+    for row, other, interval in zip(rows, others, clustered(rows - others, papers, PAIRED_RESAMPLES), strict=True):
         only_first, only_second = int((row > other).sum()), int((row < other).sum())
         differences.append(
             Difference(

@@ -36,7 +36,9 @@ def generated_release(access: Access, size: int, image: Callable[[int], str]) ->
         question = Frozen(*names, Mode.PAIR_COMPARE, claim, "", leaf.question, methods, winner, [], [file] * choices)
         question.composite, question.in_benchmark, question.in_training = file, side == "test", side == "train"
         questions.append(question)
-    papers = [PaperDetails(key, year=2019 + len(key) + ord(key[-1]) % 4 - 8) for key in {q.paper_key for q in questions}]
+    papers = [
+        PaperDetails(key, year=2019 + len(key) + ord(key[-1]) % 4 - 8) for key in {q.paper_key for q in questions}
+    ]
     release = Release.objects.create(
         project=access.project,
         number=access.project.releases.count() + 1,
@@ -60,7 +62,9 @@ def generated_runs(access: Access, release: Release, judges: int) -> None:
         knows = random.random(len(ease)) < ease + 0.08 * np.log(size) + random.normal(0, 0.04)
         picks = np.where(knows, catalogue.winners, random.integers(catalogue.choices)).tolist()
         cost = run.parsed_recipe.model.cost_of(900, 12)
-        answers = (Answer("ABCD"[pick], input_tokens=900, output_tokens=12, latency_ms=800, cost=cost) for pick in picks)
+        answers = (
+            Answer("ABCD"[pick], input_tokens=900, output_tokens=12, latency_ms=800, cost=cost) for pick in picks
+        )
         replies = (reply_to(run, catalogue, Call(at, STANDARD), answer) for at, answer in enumerate(answers))
         Reply.objects.bulk_create(replies, 500)
         Run.objects.filter(pk=run.pk).update(result=msgspec.to_builtins(result_of(run)), billions=size)

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from django.db.models import BigIntegerField, F, TextField
+from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
 from annotation.blind.question import seeded_rank
@@ -50,6 +50,8 @@ class Catalogue:
     keys: tuple[str, ...]
     choices: Column
     winners: Column
+    points: Column
+    """Equal for the questions of one data point."""
     in_benchmark: Mask
     in_training: Mask
     has_context: Mask
@@ -62,8 +64,12 @@ class Catalogue:
 
     @cached_property
     def quiz_order(self) -> Column:
-        """The benchmark set comes first, because every judge may be run on it."""
-        return np.array(self.shuffled(self.in_benchmark, "quiz") + self.shuffled(~self.in_benchmark, "quiz"))
+        """One question of each data point, because two share just the winner's crop and would give it away.
+
+        The benchmark set comes first, because every judge may be run on it.
+        """
+        order = np.array(self.shuffled(self.in_benchmark, "quiz") + self.shuffled(~self.in_benchmark, "quiz"))
+        return order[np.sort(np.unique(self.points[order], return_index=True)[1])]
 
     def nothing(self) -> Mask:
         return np.zeros(len(self.keys), bool)
@@ -98,11 +104,14 @@ def _load(release_id: int, built_at: datetime) -> Catalogue:
     release = Release.objects.get(pk=release_id)
     # As text, because decoding each row's JSON by itself would take most of the time.
     lists = [Cast(name, TextField()) for name in ("methods", "context_crops")]
-    rows = release.questions.order_by().values_list(
-        "key", "pk", "paper_key", "side", "axis", "leaf", "winner", "in_benchmark", "in_training", *lists
+    names = ("key", "pk", "paper_key", "side", "axis", "leaf", "winner", "in_benchmark", "in_training")
+    rows = sorted(
+        release.questions.order_by().values_list(
+            *names, Coalesce("data_point", -F("pk"), output_field=BigIntegerField()), *lists
+        )
     )
-    keys, ids, papers, sides, axes, leaves, winners, in_benchmark, in_training, methods, context = zip(
-        *sorted(rows), strict=True
+    keys, ids, papers, sides, axes, leaves, winners, benchmark, training, points, methods, context = zip(
+        *rows, strict=True
     )
     choices = np.array([len(names) for names in msgspec.json.decode(f"[{','.join(methods)}]")])
     years = {key: str(paper.year or NO_YEAR) for key, paper in release.paper_details.items()}
@@ -112,8 +121,9 @@ def _load(release_id: int, built_at: datetime) -> Catalogue:
         keys=keys,
         choices=choices,
         winners=np.array(winners),
-        in_benchmark=np.array(in_benchmark),
-        in_training=np.array(in_training),
+        points=np.array(points),
+        in_benchmark=np.array(benchmark),
+        in_training=np.array(training),
         has_context=np.array(context) != "[]",
         papers=Grouping.of(papers),
         by={

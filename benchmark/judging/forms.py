@@ -13,7 +13,7 @@ from benchmark.providers.choosing import ModelChoiceForm
 from benchmark.releases.models import Release
 
 PROTOCOLS = {
-    Preset.OURS.value: "Ours: composites as released, references shown",
+    Preset.OURS.value: "Ours: each composite as it was released",
     Preset.PAPER.value: "The paper's: bench layout, no references, asks again",
 }
 

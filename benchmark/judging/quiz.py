@@ -26,17 +26,17 @@ class Turn(NamedTuple):
 
 
 def turn_of(access: Access, release: Release) -> Turn:
-    catalogue, allowed = catalogue_of(release), _allowed(access, release)
-    run = release.runs.filter(person=access.user).first()
-    answered = picks_of(run, catalogue).asked if run else catalogue.nothing()
-    waiting = (allowed & ~answered)[catalogue.quiz_order]
+    catalogue, run = catalogue_of(release), release.runs.filter(person=access.user).first()
+    answered = (picks_of(run, catalogue).asked if run else catalogue.nothing())[catalogue.quiz_order]
+    allowed = _allowed(access, release)[catalogue.quiz_order]
+    waiting = allowed & ~answered
     index = int(waiting.argmax()) if waiting.any() else None
     return Turn(int(answered.sum()), int((allowed | answered).sum()), int((~allowed & ~answered).sum()), index)
 
 
 def question_at(release: Release, index: int) -> Question | None:
     catalogue = catalogue_of(release)
-    if not 0 <= index < len(catalogue.keys):
+    if not 0 <= index < len(catalogue.quiz_order):
         return None
     return release.questions.get(pk=int(catalogue.ids[catalogue.quiz_order[index]]))
 
@@ -44,7 +44,7 @@ def question_at(release: Release, index: int) -> Question | None:
 def answer(access: Access, release: Release, index: int, letter: str) -> None:
     """An answer that is sent twice counts once."""
     catalogue = catalogue_of(release)
-    position = int(catalogue.quiz_order[index]) if 0 <= index < len(catalogue.keys) else None
+    position = int(catalogue.quiz_order[index]) if 0 <= index < len(catalogue.quiz_order) else None
     if position is None or not _allowed(access, release)[position]:
         raise RefusedError("This question is not in your quiz.")
     if letter not in list(LETTERS[: catalogue.choices[position]]):

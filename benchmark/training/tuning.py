@@ -51,7 +51,7 @@ def tune(pairs: Path, recipe: Recipe, work: Path, watcher: Watcher) -> Path:
     )
     preflight.require_room_for_answers(recipe, *longest)
     device, _ = device_and_type()
-    dtype = {"fp16": torch.float16, "bf16": torch.bfloat16}[recipe.precision] if device == "cuda" else torch.float32
+    dtype = torch.bfloat16 if recipe.precision == "bf16" else torch.float16 if device == "cuda" else torch.float32
     preflight.require_memory(recipe, longest[0], device, dtype)
 
     steps = recipe.max_steps or math.ceil(recipe.epochs * len(rows["train"]) / recipe.pairs_per_step)
@@ -81,6 +81,10 @@ def tune(pairs: Path, recipe: Recipe, work: Path, watcher: Watcher) -> Path:
 class Reporter(TrainerCallback):  # type: ignore[misc]
     def __init__(self, work: Path, watcher: Watcher) -> None:
         self._work, self._watcher = work, watcher
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
+        # TRL asks for gradients of the inputs, which would be carried back through a vision tower that is not tuned.
+        parts["model"].disable_input_require_grads()
 
     def on_substep_end(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
         self._watcher.progress(state.global_step, state.max_steps, f"Step {state.global_step:,} of {state.max_steps:,}")

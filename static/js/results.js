@@ -61,6 +61,20 @@ function differences(rows) {
   };
 }
 
+/** Where to write each name, so that those of judges that stand close do not cover each other. @param {Row[]} rows @param {string} x */
+function apart(rows, x) {
+  const extent = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
+  const line = extent(rows.flatMap((row) => [row.wilson_low, row.wilson_high, row.chance])) / 18;
+  const reach = (extent(rows.map((row) => Math.log(row[x]))) + 1.4) / 8;
+  /** @type {Map<Row, number>} */
+  const places = new Map();
+  for (const row of rows) {
+    const near = [...places].filter(([other]) => Math.abs(Math.log(other[x] / row[x])) < reach);
+    places.set(row, Math.min(row.accuracy, ...near.map(([, place]) => place - line)));
+  }
+  return [...places.values()];
+}
+
 /** @param {string} x @param {string} label */
 const against = (x, label) => (/** @type {Row[]} */ all) => {
   const rows = all.filter((row) => row[x] > 0);
@@ -87,7 +101,7 @@ const against = (x, label) => (/** @type {Row[]} */ all) => {
       Plot.dot(rows, { x, y: "accuracy", r: 4.5, fill: COLOURS.accent }),
       Plot.text(rows, {
         x,
-        y: "accuracy",
+        y: apart(rows, x),
         text: (/** @type {Row} */ row) => shortened(row.judge, 24),
         textAnchor: "start",
         dx: 8,

@@ -81,7 +81,7 @@ def pairs(project: str | None, release: int | None, orders: str, out: Path) -> N
 @click.option("--max-steps", type=click.IntRange(1), help="In place of epochs.")
 @click.option("--pairs-per-step", type=click.IntRange(1))
 @click.option("--max-tokens", type=click.IntRange(1), help="The longest pair that is allowed (1024).")
-@click.option("--precision", type=click.Choice(["fp16", "bf16"]), help="On a GPU.")
+@click.option("--precision", type=click.Choice(["fp16", "bf16"]))
 @click.option("--seed", type=click.IntRange(0, 2**31))
 @click.option("--processor-options", metavar="JSON")
 def train(folder: Path, out: Path, preset: str, **changes: Any) -> None:

@@ -42,18 +42,23 @@ class Pair(NamedTuple):
         one, other = self.first.run.name, self.second.run.name
         columns = heads("Questions", one, other, "Difference", "Only the first", "Only the second", "McNemar p")
         table = Table(name, title, ABOUT, columns, chart="differences")
+        papers, picks, last = self.catalogue.papers.codes, (self.first.picks, self.second.picks), None
         if overall:
-            self._add(table, "All", self.mask, links)
+            firsts, seconds = ([each.correct[self.mask], each.chose_last[self.mask]] for each in picks)
+            whole, last = stats.against(firsts, seconds, papers[self.mask])
+            self._add(table, "All", self.mask, whole, links)
         for by in groupings:
             for group, mask in self.catalogue.by[by].within(self.mask):
-                self._add(table, group, mask, links, **{by: group})
-        if overall:
-            self._add_last_option(table, links)
+                paired = stats.paired(picks[0].correct[mask], picks[1].correct[mask], papers[mask])
+                self._add(table, group, mask, paired, links, **{by: group})
+        if last:
+            self._add_last_option(table, last, links)
         return table
 
-    def _add(self, table: Table, group: str, mask: Mask, links: Links, **filters: str) -> None:
-        (one, its), (other, theirs) = self.first, self.second
-        paired = stats.paired(its.correct[mask], theirs.correct[mask], self.catalogue.papers.codes[mask])
+    def _add(
+        self, table: Table, group: str, mask: Mask, paired: stats.Difference, links: Links, **filters: str
+    ) -> None:
+        one, other = self.first.run, self.second.run
         chance, p = stats.chance_of(self.catalogue.choices[mask]), paired.mcnemar_p or 0
         cells = [
             Cell(group, basis(paired.n, chance)),
@@ -69,9 +74,8 @@ class Pair(NamedTuple):
             record_of(paired, group=group, first_judge=one.name, second_judge=other.name, chance=chance)
         )
 
-    def _add_last_option(self, table: Table, links: Links) -> None:
-        (one, its), (other, theirs), mask = self.first, self.second, self.mask
-        paired = stats.paired(its.chose_last[mask], theirs.chose_last[mask], self.catalogue.papers.codes[mask])
+    def _add_last_option(self, table: Table, paired: stats.Difference, links: Links) -> None:
+        one, other, mask = self.first.run, self.second.run, self.mask
         gold = float((self.catalogue.winners == self.catalogue.choices - 1)[mask].mean())
         group = "Chose the last option"
         table.rows.append(

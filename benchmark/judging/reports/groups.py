@@ -64,7 +64,8 @@ def _heat_map(board: Board, links: Links, by: str, title: str, small: int) -> Ta
     table = Table(
         f"by-{by}",
         title,
-        f"Accuracy with its 95% Wilson interval. Cells of under {small} questions are too small to rank judges by.",
+        "Accuracy with its 95% Wilson interval: blue above chance, orange below. "
+        f"Cells of under {small} questions are too small to rank judges by.",
         [Cell("Judge"), *(Cell(name, basis(scores[0].n, scores[0].chance)) for name, scores in groups)],
         chart="heat",
         style="heat-map",

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -31,12 +32,21 @@ REPLIES = {
     "(A) is blurry": None,
     "<think>The answer is A": None,
     "": None,
+    "Based on the shadows, the correct answer is (C).": "C",
+    "The answer is B. Note that A is close, but it drops the handle.": "B",
+    "The answer is debatable.": None,
 }
 
 
 @pytest.mark.parametrize(("reply", "letter"), REPLIES.items())
 def test_a_letter_is_read_only_where_the_reply_is_clear(reply, letter):
     assert read_letter(reply, "ABC") == letter
+
+
+def test_model_written_and_model_labelled_replies_of_many_kinds():
+    cases = [json.loads(line) for line in Path(__file__).with_name("replies.jsonl").read_text().splitlines()]
+    misread = {reply: letter for reply, meant in cases if (letter := read_letter(reply, "ABCD")) != meant}
+    assert (set(misread.values()), len(misread) <= 5) == ({None}, True), misread
 
 
 @pytest.mark.realdata

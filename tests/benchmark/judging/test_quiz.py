@@ -45,3 +45,9 @@ def test_a_person_is_compared_with_the_models_on_what_they_answered(admin, relea
     ]
     assert len(client.get(table.rows[1][1].link).context["cards"]) == 3
     assert [entry.run.name for entry in client.get("/p/lab/results/1/").context["board"].entries] == ["tiny-vlm"]
+
+
+def test_a_data_point_is_asked_once(admin, annotator, newcomer):
+    methods = {**dict.fromkeys(["OneNet", "TwoNet", "RedNet", "OldNet"], "baseline"), "FineNet": "proposed"}
+    factories.approve(admin, factories.submitted_sheet(annotator, factories.figure(admin.project, methods=methods)))
+    assert (factories.release(admin).questions.count(), newcomer.get(QUIZ).context["turn"].total) == (4, 2)
