@@ -92,8 +92,6 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return _failure(status.HTTP_400_BAD_REQUEST, "refused", str(error))
         case msgspec.DecodeError() | UnicodeError():
             return _failure(status.HTTP_400_BAD_REQUEST, "invalid", str(error))
-        case RecursionError():
-            return _failure(status.HTTP_400_BAD_REQUEST, "invalid", "The JSON is nested too deeply.")
         case Http404():  # One message, so that what is hidden cannot be told from what is missing.
             return _failure(status.HTTP_404_NOT_FOUND, "not_found", NOT_FOUND)
     response = exception_handler(error, context)

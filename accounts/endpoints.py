@@ -4,15 +4,19 @@ Its parameters are given by name: `body` (JSON) and `query` are decoded as their
 and the rest are `request`, the parts of the route, and what the group's `locate` finds, such as `access`.
 """
 
+import codecs
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
+from django.views.decorators.common import no_append_slash
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -24,6 +28,10 @@ from accounts.models import Project, Role, User
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
 Locator = Callable[[User, dict[str, Any]], dict[str, Any]]
+
+MAX_DEPTH = 32
+TOO_DEEP = f"The JSON is nested too deeply: the limit is {MAX_DEPTH} levels."
+_BUT_BRACKETS = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^][{}"]++)++')
 
 Png = Annotated[HttpResponseBase, "image/png"]
 Pdf = Annotated[HttpResponseBase, "application/pdf"]
@@ -44,7 +52,14 @@ def anywhere(user: User, parts: dict[str, Any]) -> dict[str, Any]:
 def decoded(content: bytes, shape: type[T]) -> T:
     if rb"\u0000" in content.replace(rb"\\", b""):  # PostgreSQL cannot store it.
         raise RefusedError("The JSON holds a NUL character.")
-    return msgspec.json.decode(content, type=shape)
+    try:
+        value = msgspec.json.decode(content, type=shape)
+    except RecursionError:
+        raise RefusedError(TOO_DEEP) from None
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in _BUT_BRACKETS.sub(b"", content))
+    if max(depths, default=0) > MAX_DEPTH:  # What is stored must not be too deep to read again.
+        raise RefusedError(TOO_DEEP)
+    return value
 
 
 @dataclass
@@ -69,7 +84,7 @@ class Endpoint:
             query = {name: str(value).replace("\0", "") for name, value in request.query_params.items()}
             given["query"] = msgspec.convert(query, self.types["query"], strict=False)
         if "body" in self.types:
-            given["body"] = decoded(request.body or b"{}", self.types["body"])
+            given["body"] = decoded(request.body.removeprefix(codecs.BOM_UTF8) or b"{}", self.types["body"])
         result = self.function(**{name: given[name] for name in self.types if name != "return"})
         return result if isinstance(result, HttpResponseBase) else Response(result, self.status)
 
@@ -106,6 +121,7 @@ def url_patterns(groups: Iterable[Endpoints]) -> list[URLPattern]:
 
 
 def _pattern(route: str, by_method: dict[str, Endpoint]) -> URLPattern:
+    @no_append_slash  # Clients follow the redirect with GET, and would take that for success.
     @api_view(list(by_method))
     def view(request: Request, /, **parts: Any) -> HttpResponseBase:
         return by_method[request.method or ""].answer(request, parts)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import transaction
+from django.db.models import F
 from django.db.models.functions import Now
 
 from accounts.access import Access
@@ -55,7 +56,8 @@ class Attempt:
 
     def finish(self, outcome: str) -> None:
         """Call it inside `writing`, so that the results and the end of the job are stored together."""
-        self._update(state=Job.State.DONE, message=outcome, finished_at=Now())
+        total = self._progress.get("total", F("total"))
+        self._update(state=Job.State.DONE, done=total, message=outcome, finished_at=Now())
 
     def resume_after(self, jobs: Iterable[Job], message: str) -> None:
         """Ends this attempt and runs the task again once `jobs` have ended, without holding a worker meanwhile."""

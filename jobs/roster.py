@@ -14,7 +14,7 @@ FORGET_AFTER = timedelta(days=1)
 PURPOSES = {
     Queue.DEFAULT: "Reads papers, and builds releases and suites.",
     Queue.MODELS: "Calls judges and readers.",
-    Queue.TRAINING: "Tunes judges. It needs a worker only while a training waits, best on a machine with a GPU.",
+    Queue.TRAINING: "Tunes judges and runs local models, best on a machine with a GPU. Nothing else needs it.",
 }
 
 

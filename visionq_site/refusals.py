@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
 from django.views import defaults
 
 from accounts.api import NOT_FOUND, Error, Problem
@@ -70,7 +71,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if is_api(request):
-        return refuse(request, HTTPStatus.NOT_FOUND, "not_found", NOT_FOUND)
+        message = "This address needs a slash at its end." if is_valid_path(f"{request.path}/") else NOT_FOUND
+        return refuse(request, HTTPStatus.NOT_FOUND, "not_found", message)
     return defaults.page_not_found(request, exception)
 
 

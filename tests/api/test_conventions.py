@@ -42,6 +42,8 @@ def test_following_next_misses_no_row_while_a_script_changes_them(api, project):
         ("POST releases/", None, 400, "refused", "nothing to release"),
         (f"GET papers/{10**30}/", None, 404, "not_found", "nothing at this address"),
         ("GET nowhere/", None, 404, "not_found", "nothing at this address"),
+        ("POST releases/", b"\xef\xbb\xbf{}\r\n", 400, "refused", "nothing to release"),
+        ("POST releases", None, 404, "not_found", "needs a slash"),
         ("DELETE papers/", None, 405, "method_not_allowed", "DELETE"),
     ],
     ids=lambda value: str(value)[:30],
@@ -51,10 +53,10 @@ def test_every_failure_has_one_shape_and_names_its_cause(api, request_line, body
     assert (error["code"], words in error["message"]) == (code, True), error
 
 
-def test_json_that_is_nested_without_end_is_refused(api_of, annotator):
-    sheet = factories.submitted_sheet(annotator)
-    body = b'{"unknown": ' + b"[" * 100_000
-    assert "nested too deeply" in api_of(annotator).refusal(f"POST /api/v1/sheets/{sheet.pk}/submit/", body)
+@pytest.mark.parametrize(("depth", "cause"), [(30, "Select a valid"), (31, "32 levels"), (100_000, "32 levels")])
+def test_json_may_be_nested_only_so_deep(api, depth, cause):
+    body = rb'{"connection": 1, "model": "[[\"[[", "extra": {"a": %s}}' % (b"[" * depth + b"]" * depth)
+    assert cause in api.refusal("POST judges/", body)
 
 
 def test_a_revoked_token_says_where_to_get_another(api):

@@ -33,16 +33,31 @@ def document(groups: Sequence[Endpoints]) -> dict[str, Any]:
     for heading, endpoint in endpoints:
         operations = paths.setdefault("/api/v1/" + PART.sub(r"{\2}", endpoint.route), {})
         operations[endpoint.method.lower()] = {"tags": [heading], **_operation(endpoint, schemas, components)}
-    whole = {
+    return {
         "openapi": "3.1.0",
         "info": {"title": "VisionQ Workbench API", "version": VERSION, "description": ABOUT},
         "tags": [{"name": heading} for heading in dict.fromkeys(group.heading for group in groups)],
         "paths": paths,
         "security": [{"token": []}],
-        "components": {"schemas": components, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "components": {
+            "schemas": _portable(components),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
     }
-    # JSON Schema's patterns are JavaScript's, whose `$` is Python's `\Z`.
-    return msgspec.json.decode(msgspec.json.encode(whole).replace(rb'\\Z"', b'$"'), type=dict)
+
+
+def _portable(schema: Any) -> Any:
+    """Patterns as JavaScript writes them, and boxes as plain arrays, which more tools understand than tuples."""
+    if isinstance(schema, list):
+        return list(map(_portable, schema))
+    if not isinstance(schema, dict):
+        return schema
+    plain = {name: _portable(value) for name, value in schema.items()}
+    if isinstance(plain.get("pattern"), str):
+        plain["pattern"] = plain["pattern"].replace(r"\Z", "$")
+    if (parts := plain.get("prefixItems")) and parts.count(parts[0]) == len(parts):
+        plain["items"] = plain.pop("prefixItems")[0]
+    return plain
 
 
 def _operation(endpoint: Endpoint, schemas: dict[Any, Any], components: dict[str, Any]) -> dict[str, Any]:
