@@ -1,10 +1,12 @@
 """Bringing a project's records into line with a codebook version that has just been published."""
 
 import msgspec
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from accounts.models import Project
-from annotation.content import carried_over
+from annotation.content import Content, carried_over
 from annotation.evidence import evidence_of
 from annotation.gates.duplicates import twin_key
 from annotation.models import DataPoint, GateFailure, Sheet
@@ -25,21 +27,30 @@ def carry_over_merged(project: Project, version: CodebookVersion) -> int:
 
     No revision is added, so the next save of an open editor does not conflict. That save is carried over likewise.
     """
-    codebook, count = version.codebook, 0
+    codebook = version.codebook
     points = project.data_points.filter(leaf__in=list(codebook.merged_into))
-    sheet_ids = sorted(set(points.values_list("sheet", flat=True)))
+    sheet_ids, count = sorted(set(points.values_list("sheet", flat=True))), 0
     for start in range(0, len(sheet_ids), SHEETS_PER_QUERY):
-        batch = sheet_ids[start : start + SHEETS_PER_QUERY]
-        evidence = {}
-        for sheet in Sheet.objects.select_for_update().filter(pk__in=batch).only("content").order_by("pk"):
-            content = carried_over(sheet.parsed, codebook)
-            Sheet.objects.filter(pk=sheet.pk).update(content=msgspec.to_builtins(content))
-            evidence[sheet.pk] = evidence_of(content)
-        for pk, sheet_id, key in list(points.filter(sheet__in=batch).values_list("pk", "sheet", "key")):
-            now = evidence[sheet_id][key]
-            count += DataPoint.objects.filter(pk=pk).update(
-                leaf=now.point.leaf, fingerprint=now.fingerprint, twin_key=twin_key(now), codebook_version=version
+        batch = Sheet.objects.select_for_update().filter(pk__in=sheet_ids[start : start + SHEETS_PER_QUERY])
+        contents, rows = [], []
+        for pk, stored in batch.order_by("pk").values_list("pk", Cast("content", TextField())):
+            before = msgspec.json.decode(stored, type=Content)
+            content = carried_over(before, codebook)
+            contents.append((msgspec.json.encode(content).decode(), pk))
+            content.points = [now for was, now in zip(before.points, content.points, strict=True) if was is not now]
+            rows += [
+                (each.point.leaf, each.fingerprint, twin_key(each), version.pk, pk, key)
+                for key, each in evidence_of(content).items()
+            ]
+        # Everyone's saves wait for this on SQLite, and building a query for each row would take most of the time.
+        with connection.cursor() as cursor:
+            cursor.executemany("UPDATE annotation_sheet SET content = %s WHERE id = %s", contents)
+            cursor.executemany(
+                "UPDATE annotation_datapoint SET leaf = %s, fingerprint = %s, twin_key = %s, codebook_version_id = %s"
+                ' WHERE sheet_id = %s AND "key" = %s',
+                rows,
             )
+        count += len(rows)
     return count
 
 

@@ -1,6 +1,7 @@
 """One version of a codebook, as plain data."""
 
 import re
+import unicodedata
 from collections.abc import Container
 from enum import StrEnum
 from functools import cache, cached_property
@@ -146,8 +147,13 @@ class Codebook(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
         return f"{former.fate} into {listed}" if listed else Fate.RETIRED
 
 
+def tidy_name(name: str) -> str:
+    """So that names which look the same are the same, however their spaces and accents were typed."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def key_for(name: str, taken: Container[str] = ()) -> str:
-    stem = "_".join(re.findall(r"[^\W_]+", name.lower()))[: LONGEST_KEY - 8] or "entry"
+    stem = "_".join(re.findall(r"[^\W_]+", tidy_name(name).lower()))[: LONGEST_KEY - 8] or "entry"
     key, number = stem, 1
     while key in taken:
         number += 1

@@ -6,13 +6,13 @@ from graphlib import CycleError, TopologicalSorter
 
 import msgspec
 
-from taxonomy.codebook import LONGEST_KEY, NO_LEAF_FITS, Codebook, Entry, Fate, Former
+from taxonomy.codebook import LONGEST_KEY, NO_LEAF_FITS, Codebook, Entry, Fate, Former, tidy_name
 
 MOST_ENTRIES = 1000
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000
 MOST_CUES = 200
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 
 
 def faults_in(codebook: Codebook) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _repeats(kinds: Mapping[str, Sequence[Entry | Former]], field: str, *among: 
     seen: dict[str, str] = {}
     for kind in among:
         for number, entry in enumerate(kinds[kind], 1):
-            place, value = _place(kind, number, entry), " ".join(getattr(entry, field).split()).casefold()
+            place, value = _place(kind, number, entry), tidy_name(getattr(entry, field)).casefold()
             if (first := seen.setdefault(value, place)) != place:
                 yield f"The {field} of {place} repeats that of {first}. Change one of them."
 

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from importlib.resources import files
 
 import pytest
@@ -49,6 +50,12 @@ def test_the_authors_older_names_are_matched_to_their_final_ones():
         ("identity_preservation", "reference_fidelity"),
         ("gait", "reference_fidelity"),
     ]
+
+
+def test_names_are_read_alike_however_their_spaces_and_accents_were_typed():
+    typed = unicodedata.normalize("NFD", json.dumps(SLIDES, ensure_ascii=False)).replace("x e", "x\u00a0 e")
+    assert read(typed.encode()) == read(SLIDES)
+    assert read(node("R", "root", node("Object\u00a0Form", "", node("Shape ", "")))).leaves[0].axis == "object_form"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -10,7 +10,7 @@ import msgspec
 
 from accounts.errors import RefusedError
 from benchmark.curation.codebook.tree import from_tree, to_tree
-from taxonomy.codebook import Codebook, key_for, plain_question
+from taxonomy.codebook import Codebook, key_for, plain_question, tidy_name
 from taxonomy.faults import faults_in
 
 MAX_BYTES = 2 * 2**20
@@ -61,11 +61,11 @@ def _completed(document: dict[str, Any]) -> dict[str, Any]:
         entries, keys[field] = document.get(kind), {}
         for entry in entries if isinstance(entries, list) else []:
             if isinstance(entry, dict) and isinstance(entry.get("name"), str):
-                entry["name"] = name = entry["name"].strip()
+                entry["name"] = name = tidy_name(entry["name"])
                 keys[field][name] = entry.setdefault("key", key_for(name))
                 if kind == "leaves":
                     entry.setdefault("question", plain_question(name))
                 for holder in ("axis", "group"):
                     if isinstance(entry.get(holder), str):
-                        entry[holder] = keys.get(holder, {}).get(entry[holder].strip(), entry[holder])
+                        entry[holder] = keys.get(holder, {}).get(tidy_name(entry[holder]), entry[holder])
     return document

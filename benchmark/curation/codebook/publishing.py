@@ -2,15 +2,13 @@
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count
 
 from accounts.access import Access
 from accounts.errors import RefusedError
 from accounts.models import Role
-from annotation.models import DataPoint
 from annotation.relabelling import carry_over_merged, send_unplaced_to_review
-from annotation.review import final_points
 from benchmark.curation.codebook.drafts import Draft, locked_draft
+from benchmark.curation.codebook.usage import assigned_points, count_by_label
 from taxonomy.changes import succeeding
 from taxonomy.difference import Difference, Effect, differences
 from taxonomy.faults import LONGEST_TEXT
@@ -28,9 +26,7 @@ class Impact(msgspec.Struct):
 def impact_of(access: Access, draft: Draft) -> Impact:
     found = differences(draft.base.codebook, draft.codebook)
     effects = {each.key: each.effect for each in found if each.effect != Effect.NONE}
-    points = final_points(access.project).filter(state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED])
-    counts = points.values_list("leaf", "reason").annotate(Count("pk")).order_by() if effects else []
-    records = {key: count for leaf, reason, count in counts if (key := leaf or reason) in effects}
+    records = {key: count for key, count in count_by_label(assigned_points(access.project)).items() if key in effects}
     carried = sum(count for key, count in records.items() if effects[key] == Effect.CARRIED)
     return Impact(found, records, carried, sum(records.values()) - carried)
 
@@ -51,9 +47,10 @@ def publish_draft(access: Access, note: str = "", seen: int | None = None) -> Co
         published_by=access.user,
     )
     project.draft_steps.all().delete()
-    merged, withdrawn = carry_over_merged(project, version), send_unplaced_to_review(project, codebook)
+    # Figures before sheets, the order in which a submission locks them.
     for old, new in codebook.merged_into.items():
         project.figures.filter(boosted_for=old).update(boosted_for=new)
     project.figures.filter(boosted_for__in=list(codebook.former_by_key)).update(boost=0, boosted_for="")
+    merged, withdrawn = carry_over_merged(project, version), send_unplaced_to_review(project, codebook)
     access.log("codebook.published", version=version.number, merged=merged, approvals_withdrawn=withdrawn)
     return version

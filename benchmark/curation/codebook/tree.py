@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from accounts.errors import RefusedError
 from benchmark.releases.imports.published import FINAL_NAMES
-from taxonomy.codebook import Axis, Codebook, Entry, Group, Leaf, Reason, key_for, plain_question
+from taxonomy.codebook import Axis, Codebook, Entry, Group, Leaf, Reason, key_for, plain_question, tidy_name
 from taxonomy.faults import MOST_ENTRIES
 
 AXIS, LEAF = "top_cluster", "l1_cluster"
@@ -76,7 +76,7 @@ def from_tree(document: dict[str, Any], current: Codebook) -> Codebook:
     taken = {*current.axis_by_key, *current.group_by_key, *current.entry_by_key, *current.former_by_key}
 
     def entry_for(node: Node, kind: type[E], known: Sequence[E]) -> E:
-        name, by_name = node.name.strip(), {entry.name.casefold(): entry for entry in known}
+        name, by_name = tidy_name(node.name), {entry.name.casefold(): entry for entry in known}
         entry = by_name.get(name.casefold()) or by_name.get(FINAL_NAMES.get(name, name).casefold())
         entry = entry or kind(key_for(name, taken), name)
         taken.add(entry.key)
