@@ -20,8 +20,8 @@ def measure(figures: int) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "data")) as site:
         site.env["PYTHONPATH"] = str(Path(__file__).resolve().parent.parent)
         site.run("manage", "migrate")
-        values = site.shell(f"from perf.requests import seed; seed({figures})").splitlines()[-1]
-        return json.loads(site.shell(f"from perf.requests import time_all; time_all({values})").splitlines()[-1])
+        values = site.shell(f"from perf.timing import seed; seed({figures})").splitlines()[-1]
+        return json.loads(site.shell(f"from perf.timing import time_all; time_all({values})").splitlines()[-1])
 
 
 def show(rows: list[dict]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 2000
-RESAMPLES_AT_ONCE = 50
+RESAMPLES_AT_ONCE = 500
 
 Unit = tuple[str, ...]
 """The labels that two or more people gave one thing."""
@@ -60,7 +60,7 @@ def _resampled(columns: NDArray[np.float64]) -> NDArray[np.float64]:
 
 @lru_cache(maxsize=2)
 def _weights(figures: int) -> list[NDArray[np.uint8]]:
-    """How often each figure is drawn in each resample. In small blocks and bytes, to keep memory low."""
+    """How often each figure is drawn in each resample. In blocks, and as bytes, to keep memory low."""
     dice, blocks = np.random.default_rng(0), []
     for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
         drawn = dice.integers(figures, size=(RESAMPLES_AT_ONCE, figures))

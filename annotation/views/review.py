@@ -42,6 +42,7 @@ class MendForm(forms.Form):
         if former := codebook.former_by_key.get(label):
             parts = [(f"In place of {former.name}", _choices(codebook, former.successors))] if former.successors else []
             labels = [("", "Choose…"), *parts, *labels]
+            self.order_fields(["leaf"])
         winners = outputs if point.winner else [("", "None"), *outputs]
         choices: dict[str, Any] = {"winner": winners, "rivals": outputs, "leaf": labels}
         for name, field in self.fields.items():

@@ -85,7 +85,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
     states = count_by_state(project.data_points.exclude(standing=""))
     rejections = final_points(project).filter(state=DataPoint.State.REJECTED).values_list("review_note", flat=True)
     names = {reason.key: reason.name for reason in current_version(project).codebook.reason_by_key.values()}
-    out_of_scope = validated_points(project).exclude(reason="").values_list("reason").annotate(Count("pk"))
+    out_of_scope = validated_points(project).exclude(reason="").values_list("reason").annotate(count=Count("*"))
     reasons = [
         Drop(f"{'' if key == NO_LEAF_FITS.key else 'out of scope: '}{names.get(key, key).lower()}", count)
         for key, count in out_of_scope.order_by("reason")

@@ -49,7 +49,7 @@ def work_of(access: Access) -> Work:
     seconds: defaultdict[int | None, list[float]] = defaultdict(list)
     for author, worked in sheets.values_list("author", "seconds_worked"):
         seconds[author].append(worked)
-    recent = Count("pk", filter=Q(submitted_at__gt=timezone.now() - RECENT))
+    recent = Count("submitted_at", filter=Q(submitted_at__gt=timezone.now() - RECENT))
     sums = sheets.values("author").annotate(recent=recent, offered=Sum("panels_proposed"), kept=Sum("panels_kept"))
     recents = {row["author"]: row["recent"] for row in sums}
     offered, kept = (sum(row[name] for row in sums) for name in ("offered", "kept"))

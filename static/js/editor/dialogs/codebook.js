@@ -105,7 +105,13 @@ function priority({ axes }, leaf) {
       axes.findIndex(({ key }) => key === leaf.axis),
     )
     .map(({ name }) => name);
-  return before.length > 0 && h("p.ed-hint", `If the claim also fits ${before.join(" or ")}, that goes first.`);
+  return (
+    before.length > 0 &&
+    h(
+      "p.ed-hint",
+      `If the claim also fits ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(before)}, that goes first.`,
+    )
+  );
 }
 
 /**

@@ -105,7 +105,7 @@ def time_editor() -> list[dict]:
         api, content = f"/api/v1/sheets/{sheet.pk}/", large_project.finished(sheet.figure, dice)
         answered(annotator.request("open", "GET", api))
         for revision, name in enumerate(["first save, with four data points", "save"]):
-            content.points[0].criterion = f"the spokes, take {revision}"
+            content.points[0].criterion += " again"
             body = {"content": content, "base_revision": revision, "save_id": str(revision)}
             answered(annotator.request(name, "PUT", f"{api}content/", body))
         answered(annotator.request("submit, and open the next", "POST", f"{api}submit/", {"revision": 2}))
