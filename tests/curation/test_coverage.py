@@ -105,9 +105,9 @@ def test_the_published_pool_is_counted_in_data_points_and_not_questions(admin, t
 
 def test_a_tie_at_tenth_goes_to_the_leaf_in_more_papers_then_to_the_codebooks_order():
     names = [leaf.name for leaf in STARTER.leaves[:12]]
-    cells = [(0, "Axis", name, 2) for name in names[:11]] + [(paper, "Axis", names[11], 1) for paper in (0, 1)]
+    counts = {("Axis", name): {0: 2} for name in names[:11]} | {("Axis", names[11]): {0: 1, 1: 1}}
     papers = [PaperFacts(key, key, "", None, "tracking") for key in "ab"]
-    first, second = profiles_of(Corpus(STARTER, papers, cells))
+    first, second = profiles_of(Corpus(STARTER, papers, counts))
     assert first.field.leading == [names[11], *names[:9]]
     assert (first.field.is_tied, first.untested, second.untested) == (True, 0, 9)
 
@@ -121,7 +121,7 @@ def test_each_fields_quota_is_within_one_of_its_share(sizes, wanted):
 
 def test_a_sample_is_proportional_and_follows_its_seed():
     papers = [PaperFacts(str(number), "", "", None, "ab"[number % 4 == 0]) for number in range(80)]
-    profiles = profiles_of(Corpus(STARTER, papers, [(place, "Axis", "Blur", 1) for place in range(80)]))
+    profiles = profiles_of(Corpus(STARTER, papers, {("Axis", "Blur"): dict.fromkeys(range(80), 1)}))
     drawn = [
         {each.paper for each in sample_of(order, 20, seed)}
         for order, seed in [(profiles, 1), (profiles[::-1], 1), (profiles, 2)]

@@ -23,8 +23,8 @@ class PaperFacts(NamedTuple):
     task_type: str
 
 
-Cell = tuple[int, str, str, int]
-"""A paper's place in the corpus, an axis's name, a leaf's name, and their data points. Without names: no leaf."""
+Counts = dict[tuple[str, str], dict[int, int]]
+"""Data points by the names of an axis and a leaf, empty for a reason code; then by their paper's place in `papers`."""
 
 
 @dataclass
@@ -88,17 +88,16 @@ class Support(NamedTuple):
 class Corpus:
     codebook: Codebook
     papers: list[PaperFacts]
-    cells: list[Cell]
-    """No two have the same paper, axis and leaf."""
+    counts: Counts
     unplaced: int = 0
-    """Data points that are in no cell, because their leaf was split or retired."""
+    """Data points that are not counted, because their leaf was split or retired."""
 
     @cached_property
     def leaves_by_paper(self) -> dict[int, set[str]]:
         """Of the covered papers."""
         tested = defaultdict[int, set[str]](set)
-        for paper, _, leaf, _ in self.cells:
-            if leaf:
+        for (_, leaf), by_paper in self.counts.items():
+            for paper in by_paper if leaf else ():
                 tested[paper].add(leaf)
         return dict(tested)
 
@@ -106,19 +105,20 @@ class Corpus:
     def field_by_task(self) -> dict[str, Field]:
         counts = Counter(paper.task_type for paper in self.papers)
         fields = {task_type: Field(task_type, count) for task_type, count in counts.items()}
-        field_of = [fields[paper.task_type] for paper in self.papers]
-        sums = defaultdict[tuple[str, str, str], int](int)
-        for paper, axis, leaf, count in self.cells:
-            sums[field_of[paper].task_type, axis, leaf] += count
-        for (task_type, axis, leaf), count in sums.items():
-            if leaf:
-                fields[task_type].by_axis[axis] += count
-                fields[task_type].by_leaf[leaf] += count
-            else:
-                fields[task_type].without_leaf += count
+        task_of = [paper.task_type for paper in self.papers]
+        for (axis, leaf), by_paper in self.counts.items():
+            sums = dict.fromkeys(fields, 0)
+            for paper, count in by_paper.items():
+                sums[task_of[paper]] += count
+            for task_type, count in sums.items():
+                if not leaf:
+                    fields[task_type].without_leaf += count
+                elif count:
+                    fields[task_type].by_axis[axis] += count
+                    fields[task_type].by_leaf[leaf] += count
         for paper, leaves in self.leaves_by_paper.items():
-            field_of[paper].covered += 1
-            field_of[paper].papers_by_leaf.update(leaves)
+            fields[task_of[paper]].covered += 1
+            fields[task_of[paper]].papers_by_leaf.update(leaves)
         for each in fields.values():
             active = [leaf.name for leaf in self.codebook.leaves if leaf.name in each.by_leaf]
             each.ranked = sorted(active, key=lambda leaf: (-each.by_leaf[leaf], -each.papers_by_leaf[leaf]))

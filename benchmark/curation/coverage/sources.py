@@ -12,7 +12,7 @@ from accounts.models import Project, Role
 from annotation.models import DataPoint, Sheet
 from annotation.review import final_points
 from benchmark.curation.coverage import tables
-from benchmark.curation.coverage.corpus import Cell, Corpus, PaperFacts
+from benchmark.curation.coverage.corpus import Corpus, Counts, PaperFacts
 from benchmark.curation.table import Table
 from benchmark.releases.frozen import Frozen
 from benchmark.releases.models import Release
@@ -70,15 +70,20 @@ def _of_project(project: Project, states: list[DataPoint.State]) -> Corpus:
     names[""] = ("", "")
     points = final_points(project).filter(state__in=states)
     # These groups follow an index, and so need no sorting.
-    counted = list(points.values_list("state", "leaf", "reason", "paper").annotate(count=Count("*")).order_by())
+    groups = points.values("state", "leaf", "reason", "paper").annotate(count=Count("*")).order_by()
+    counted = defaultdict[str, dict[int, int]](dict)
+    for leaf, paper, count in groups.values_list("leaf", "paper", "count"):
+        by_paper = counted[leaf]
+        by_paper[paper] = by_paper.get(paper, 0) + count
     rows = list(project.papers.order_by("pk").values_list("pk", *PaperFacts._fields))
     places = {row[0]: place for place, row in enumerate(rows)}
-    sums = defaultdict[tuple[int, str], int](int)
-    for _, leaf, _, paper, count in counted:
-        sums[paper, leaf] += count
-    cells = [(places[paper], *names[leaf], count) for (paper, leaf), count in sums.items() if leaf in names]
-    unplaced = sum(sums.values()) - sum(cell[3] for cell in cells)
-    return Corpus(codebook, [PaperFacts._make(row[1:]) for row in rows], cells, unplaced)
+    counts = {
+        names[leaf]: {places[paper]: count for paper, count in by_paper.items()}
+        for leaf, by_paper in counted.items()
+        if leaf in names
+    }
+    unplaced = sum(sum(by_paper.values()) for leaf, by_paper in counted.items() if leaf not in names)
+    return Corpus(codebook, [PaperFacts._make(row[1:]) for row in rows], counts, unplaced)
 
 
 def _of_release(release: Release) -> Corpus:
@@ -94,8 +99,10 @@ def _of_release(release: Release) -> Corpus:
     papers = [PaperFacts(each.id, each.title, each.venue, each.year, each.task_type) for each in details.values()]
     papers += [PaperFacts(key, "", "", None, "") for key in sorted({group[0] for group in groups} - details.keys())]
     places = {paper.key: place for place, paper in enumerate(papers)}
-    cells: list[Cell] = [(places[paper], axis, leaf, count) for paper, axis, leaf, count in groups]
-    return Corpus(release.codebook, papers, cells)
+    counts: Counts = {}
+    for paper, axis, leaf, count in groups:
+        counts.setdefault((axis, leaf), {})[places[paper]] = count
+    return Corpus(release.codebook, papers, counts)
 
 
 def _point_of(question: Frozen) -> object:

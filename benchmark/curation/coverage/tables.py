@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 
 from benchmark.curation.coverage.corpus import LEADING, Corpus
 from benchmark.curation.coverage.selective import Profile, profiles_of
@@ -76,10 +77,14 @@ def papers(profiles: Sequence[Profile]) -> Table:
 
 def coverage_matrix(corpus: Corpus) -> Table:
     """The VisionQ authors' table. We estimate no confidence in a task type, so that column is empty."""
-    rows: list[Row] = []
-    for place, axis, leaf, count in sorted(corpus.cells, key=lambda cell: (-cell[3], cell)):
-        paper = corpus.papers[place]
-        rows.append([paper.key, paper.title, paper.task_type, "", axis or SIDECAR, leaf or SIDECAR, count])
+    details = [(paper.key, paper.title, paper.task_type, "") for paper in corpus.papers]
+    rows = [
+        (*details[place], axis or SIDECAR, leaf or SIDECAR, count)
+        for (axis, leaf), by_paper in sorted(corpus.counts.items())
+        for place, count in by_paper.items()
+    ]
+    rows.sort(key=itemgetter(0))
+    rows.sort(key=itemgetter(-1), reverse=True)
     header = ["paper_id", "paper_title", "task_type", "task_type_confidence", "axis", "leaf", "n_records"]
     return Table(header, rows, is_for_scripts=True)
 
