@@ -20,6 +20,8 @@ from papers.extraction.geometry import Rect
 SECONDS_PER_PAGE = 240
 TESSERACT_EM, LARGEST_SIDE = 22, 4096
 """Its page segmentation takes small type for noise, and then returns nothing. RapidOCR enlarges by itself."""
+SAUVOLA = ("-c", "thresholding_method=2")
+"""With one threshold for the page, long blurred words run together and pass for pictures, which feigns a prior."""
 
 
 class Shown(NamedTuple):
@@ -38,7 +40,7 @@ def read_pages(engine: Engine, pages: list[Shown], threads: int) -> list[Answer]
 def version_of(engine: Engine) -> str:
     if engine == Engine.RAPIDOCR:
         return f"rapidocr {version('rapidocr')}"
-    return f"{_tesseract('--version').splitlines()[0]}, enlarging to {TESSERACT_EM} px per em"
+    return f"{_tesseract('--version').splitlines()[0]}, enlarging to {TESSERACT_EM} px per em, Sauvola thresholds"
 
 
 def find_words(image: Image.Image) -> list[Piece]:
@@ -55,7 +57,7 @@ def _read(engine: Engine, page: Shown) -> Answer:
     image.resize((side, side), Image.Resampling.LANCZOS).save(enlarged := io.BytesIO(), "PNG", compress_level=1)
     language = "chi_sim" if page.is_chinese else "eng"
     try:
-        return Answer(_tesseract("stdin", "stdout", "-l", language, png=enlarged.getvalue()))
+        return Answer(_tesseract("stdin", "stdout", *SAUVOLA, "-l", language, png=enlarged.getvalue()))
     except subprocess.SubprocessError as error:
         return Answer(str(error), Ending.ERROR)
 

@@ -145,6 +145,13 @@ def test_tesseract_reads_full_size_english_twins_back():
     assert min(accuracy(answer.text, twin.text) for answer, twin in zip(answers, twins, strict=True)) >= 0.98
 
 
+@pytest.mark.ml
+def test_tesseract_does_not_take_small_nonsense_for_a_picture():
+    twin = rendered(small(pages=1, style=PageStyle(width=320, height=320, margin=16), steps=(208,)))[0].twins[1]
+    (answer,) = read_pages(Engine.TESSERACT, [Shown(twin.pages[0].png, twin.pages[0].em, False)], 1)
+    assert accuracy(answer.text, twin.text) > 0.85
+
+
 def test_a_sweep_over_ratios_gives_both_twins_the_natural_pages_sizes():
     (pair,) = rendered(Recipe(pages=1, sweep=Sweep.RATIOS, steps=(10, 1, 5), family="qwen3-vl"))
     natural, nonsense = ([page.side for page in twin.pages] for twin in pair.twins)
