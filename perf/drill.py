@@ -1,47 +1,37 @@
-"""Twenty annotators at work: first how fast they are served, then what survives as one part after another is killed.
+"""Twenty annotators at work, and what survives as one part after another is killed; on both set-ups."""
 
-python -m perf.drill [--team] [--only load|faults] [--json]
-
-With --team it starts a PostgreSQL and a Redis of its own. It exits non-zero if anything was lost or done twice.
-"""
-
-import argparse
 import contextlib
 import itertools
 import json
-import statistics
-import sys
 import tempfile
 import threading
 import time
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import msgspec
-import psutil
 
+from perf.processes import children_of, inside
+from perf.rows import Options, Row
 from perf.servers import kill_tree, team_servers
 from tests.model_server import ModelServer, completion
 from tests.site import ON_SQLITE, Site, wait_until
 
 ANNOTATORS = 20
-SECONDS_OF_LOAD = 10
-TARGET_A_SECOND = 5 * 39
-FIGURES = {"load": 1200, "faults": 500}
-RELEASED_FIGURES = 25
+FIGURES, RELEASED_FIGURES = 500, 25
 SAVES_A_SHEET, PAUSE = 10, 0.5
-"""While parts are killed."""
 PROJECT = "projects/lab/"
 CLAIMS = [
     f"FineNet keeps the thin {what} that the other methods blur." for what in ("spokes", "wires", "twigs", "rails")
 ]
 
 
-def seed(figures: int, model_url: str) -> None:
+def seed(model_url: str) -> None:
     """Runs inside the application. Each figure has 25 panels, and a picture and a rival of its own."""
     from accounts.models import Project, Role
     from accounts.tokens import create_token
@@ -53,7 +43,7 @@ def seed(figures: int, model_url: str) -> None:
     project = Project.objects.create(name="Lab", slug="lab")
     admin = factories.member(project, "admin", Role.ADMIN)
     people = [factories.member(project, f"annotator{number}", Role.ANNOTATOR) for number in range(ANNOTATORS)]
-    for number in range(RELEASED_FIGURES + figures):
+    for number in range(RELEASED_FIGURES + FIGURES):
         figure = factories.figure(project, methods={f"Net{number}": MethodRole.BASELINE} | factories.METHODS, rows=5)
         if number < RELEASED_FIGURES:
             factories.approve(admin, factories.submitted_sheet(people[0], figure))
@@ -69,25 +59,20 @@ class Caller:
     def __init__(self, port: int, token: str) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=30)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        self.seconds: defaultdict[str, list[float]] = defaultdict(list)
-        self.failures: Counter[str] = Counter()
 
     def __call__(self, method: str, path: str, body: object = None):
         deadline = time.monotonic() + 120
-        while (started := time.monotonic()) < deadline:
+        while time.monotonic() < deadline:
             try:
                 self._connection.request(method, f"/api/v1/{path}", msgspec.json.encode(body or {}), self._headers)
                 response = self._connection.getresponse()
                 content = response.read()
             except (OSError, HTTPException):
                 self._connection.close()
-                self.failures["no answer"] += 1
             else:
                 if response.status < 500:
                     assert response.status < 300, (path, content)
-                    self.seconds[path.split("/")[-2]].append(time.monotonic() - started)
                     return msgspec.json.decode(content)
-                self.failures[str(response.status)] += 1
             time.sleep(0.3)
         raise TimeoutError(path)
 
@@ -102,7 +87,7 @@ def finished(content: dict) -> dict:
     }
 
 
-def annotate(call: Caller, stop: threading.Event, saves: int, pause: float) -> list[tuple[int, int, str]]:
+def annotate(call: Caller, stop: threading.Event) -> list[tuple[int, int, str]]:
     """Next sheet, save, submit, over and over. Returns the saves that were acknowledged."""
     acknowledged = []
     while not stop.is_set():
@@ -110,51 +95,26 @@ def annotate(call: Caller, stop: threading.Event, saves: int, pause: float) -> l
         assert sheet, "The figures have run out."
         number, revision = int(sheet["urls"]["api"].split("/")[-2]), sheet["saved"]["revision"]
         content = finished(sheet["content"])
-        for _ in range(saves):
+        for _ in range(SAVES_A_SHEET):
             content["examples"][-1]["prompt"] = mark = uuid.uuid4().hex
             save = {"content": content, "base_revision": revision, "save_id": mark}
             revision = call("PUT", f"sheets/{number}/content/", save)["revision"]
             acknowledged.append((number, revision, mark))
-            stop.wait(pause)
+            stop.wait(PAUSE)
         call("POST", f"sheets/{number}/submit/", {"revision": revision})
     return acknowledged
 
 
 @contextlib.contextmanager
-def annotating(site: Site, tokens: list[str], ledger: list, saves: int, pause: float):
+def annotating(site: Site, tokens: list[str], ledger: list):
     callers, stop = [Caller(site.port, token) for token in tokens], threading.Event()
     with ThreadPoolExecutor(len(callers)) as pool:
-        working = [pool.submit(annotate, caller, stop, saves, pause) for caller in callers]
+        working = [pool.submit(annotate, caller, stop) for caller in callers]
         try:
-            yield callers
+            yield
         finally:
             stop.set()
     ledger += itertools.chain.from_iterable(each.result() for each in working)
-
-
-def measure_load(site: Site, tokens: list[str], ledger: list) -> dict:
-    with annotating(site, tokens, ledger, saves=1, pause=0):
-        time.sleep(1)  # Each web process's first requests.
-    web = [process for name, child in children_of(site).items() if name == "web" for process in child.children()]
-    started, cpu = time.monotonic(), sum(sum(process.cpu_times()[:2]) for process in web)
-    with annotating(site, tokens, ledger, saves=1, pause=0) as callers:
-        time.sleep(SECONDS_OF_LOAD)
-    elapsed, cpu = time.monotonic() - started, sum(sum(process.cpu_times()[:2]) for process in web) - cpu
-    times = {step: [each for call in callers for each in call.seconds[step]] for step in ("next", "content", "submit")}
-    requests = sum(map(len, times.values()))
-    return {
-        "requests_a_second": round(requests / elapsed, 1),
-        "target": TARGET_A_SECOND,
-        "web_cpu_ms_a_request": round(1000 * cpu / requests, 1),
-        "median_ms": {step: round(1000 * statistics.median(each)) for step, each in times.items()},
-        "slowest_ms": round(1000 * max(map(max, times.values()))),
-        "failed_requests": sum(call.failures.total() for call in callers),
-    }
-
-
-def children_of(site: Site) -> dict[str, psutil.Process]:
-    living = [child for child in psutil.Process(site.process.pid).children() if child.status() != psutil.STATUS_ZOMBIE]
-    return {child.cmdline()[-1]: child for child in living}
 
 
 def answer_after(seconds: float, request: dict):
@@ -190,7 +150,7 @@ def kill_in_turn(
         raise AssertionError("No release was seen running.")
 
     recovery, seeds = {}, itertools.count(1)
-    with annotating(site, tokens, ledger, SAVES_A_SHEET, PAUSE) as callers:
+    with annotating(site, tokens, ledger):
         for part in ["default", "models", "web", *servers, "everything"]:
             model.answer = partial(answer_after, 2)
             [run] = admin("POST", f"{PROJECT}releases/1/runs/", {"judges": [judge], "fresh": True})
@@ -200,14 +160,10 @@ def kill_in_turn(
             strike(part)
             wait_until(lambda jobs=jobs: not {"queued", "running"} & set(map(state_of, jobs)), seconds=180)
             recovery[part] = round(time.monotonic() - struck, 1)
-    return {
-        "seconds_until_both_jobs_ended": recovery,
-        "requests_sent_again": dict(sum((call.failures for call in callers), Counter())),
-    }
+    return recovery
 
 
 def audit(site: Site, ledger: list, blows: int) -> dict:
-    """Every count but the first must be zero."""
     wait_until(lambda: not site.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"), seconds=180)
     rows = site.query(
         "SELECT sheet_id, number, save_id, CAST(content AS text) FROM annotation_revision WHERE number > 0"
@@ -223,7 +179,6 @@ def audit(site: Site, ledger: list, blows: int) -> dict:
     [(builds,)] = site.query("SELECT count(*) FROM jobs_job WHERE task = 'releases.build'")
     replies = site.query("SELECT count(*) FROM judging_reply GROUP BY run_id")
     return {
-        "acknowledged_saves": len(ledger),
         "saves_lost": (Counter(ledger) - stored).total(),
         "saves_applied_twice": (stored - Counter(ledger)).total(),
         "submissions_lost": sum(submitted[sheet] != revision for sheet, revision in latest.items()),
@@ -234,46 +189,27 @@ def audit(site: Site, ledger: list, blows: int) -> dict:
     }
 
 
-def drill(team: bool, phases: list[str]) -> dict:
-    with contextlib.ExitStack() as stack:
-        variables, servers = ON_SQLITE, {}
-        if team:
-            servers = dict(zip(("postgresql", "redis"), stack.enter_context(team_servers()), strict=True))
-            variables = {"DATABASE_URL": servers["postgresql"].url, "REDIS_URL": servers["redis"].url}
-        model = stack.enter_context(ModelServer())
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = stack.enter_context(Site(folder / "data", VISIONQ_JOB_STALE_SECONDS="5", **variables))
-        site.env["PYTHONPATH"] = str(Path(__file__).resolve().parent.parent)
-        del site.env["VISIONQ_CORES"]
+def drill(name: str, variables: dict[str, str], servers: dict) -> Iterator[Row]:
+    with (
+        ModelServer() as model,
+        tempfile.TemporaryDirectory() as folder,
+        Site(Path(folder, "data"), VISIONQ_JOB_STALE_SECONDS="5", **variables) as site,
+    ):
         site.succeed("manage", "migrate")
-        figures = sum(FIGURES[phase] for phase in phases)
-        judge, (admin, *tokens) = json.loads(site.shell(f"from perf.drill import seed; seed({figures}, {model.url!r})"))
+        judge, (admin, *tokens) = json.loads(inside(site, f"from perf.drill import seed; seed({model.url!r})"))
         site.start()
         wait_until(lambda: len(site.query("SELECT 1 FROM jobs_workerprocess")) == 3)
-        report, ledger = {"database": "postgresql" if team else "sqlite"}, []
-        if "load" in phases:
-            report["load"] = measure_load(site, tokens, ledger)
-        if "faults" in phases:
-            report["faults"] = kill_in_turn(site, Caller(site.port, admin), judge, model, tokens, ledger, servers)
-        blows = len(report.get("faults", {}).get("seconds_until_both_jobs_ended", ()))
-        return report | {"audit": audit(site, ledger, blows)}
+        ledger = []
+        recovery = kill_in_turn(site, Caller(site.port, admin), judge, model, tokens, ledger, servers)
+        for part, seconds in recovery.items():
+            yield Row(f"{name}: both jobs done after killing {part}", "s", seconds)
+        yield Row(f"{name}: acknowledged saves", "", len(ledger))
+        for fault, count in audit(site, ledger, len(recovery)).items():
+            yield Row(f"{name}: {fault.replace('_', ' ')}", "", count, bound=0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--team", action="store_true")
-    parser.add_argument("--only", choices=FIGURES)
-    parser.add_argument("--json", action="store_true")
-    options = parser.parse_args()
-    report = drill(options.team, [options.only] if options.only else list(FIGURES))
-    if options.json:
-        print(json.dumps(report, indent=2))
-    else:
-        print(f"On {report['database']}")
-        for name, value in (report.get("load", {}) | report.get("faults", {}) | report["audit"]).items():
-            print(f"  {name.replace('_', ' '):32} {value}")
-    sys.exit(any(count for name, count in report["audit"].items() if name != "acknowledged_saves"))
-
-
-if __name__ == "__main__":
-    main()
+def measure(options: Options) -> Iterator[Row]:
+    yield from drill("SQLite", ON_SQLITE, {})
+    with team_servers() as (postgres, redis):
+        variables = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
+        yield from drill("Team", variables, {"postgresql": postgres, "redis": redis})

@@ -1,29 +1,22 @@
-"""Measures the editor against its targets, in Chromium and on the real application.
-
-VISIONQ_TEST_BROWSER=chromium python -m perf.editor
-"""
+"""The editor in Chromium, on the real application."""
 
 import io
-import os
-import shutil
 import statistics
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PIL import Image, ImageChops
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from perf.browser import SCREEN, chromium
+from perf.rows import Options, Row
 from tests.editor.driver import Editor
 from tests.site import Site
 
 FIGURES = 15
 CROWD_ROWS, CROWD_COLUMNS = 25, 32
 PASSWORD = "measuring the editor"
-
-SCRIPT_BYTES = """performance.getEntriesByType("resource")
-  .filter(({ name }) => name.endsWith(".js"))
-  .reduce((sum, { transferSize }) => sum + transferSize, 0)"""
 
 # From the key that submits until a frame has been drawn with the next figure's image.
 TIME_NEXT_FIGURE = """() => {
@@ -50,7 +43,7 @@ def seed() -> None:
     user = factories.member(project, "annotator", Role.ANNOTATOR).user
     user.set_password(PASSWORD)
     user.save()
-    for _ in range(FIGURES):
+    for _ in range(1 + FIGURES):
         # As large and as hard to compress as a figure of photographs.
         figure = figures.comparison(project)
         flat = Image.open(io.BytesIO(files.read(figure.image))).resize((figure.width * 2, figure.height * 2))
@@ -63,6 +56,12 @@ def seed() -> None:
     crowd.document.pages.update(width=2000, height=2000)
 
 
+def submit(editor: Editor) -> float:
+    editor.page.evaluate(TIME_NEXT_FIGURE)
+    editor.press("Control+Enter")
+    return editor.page.evaluate("window.nextFigure")
+
+
 def next_figure_times(editor: Editor) -> list[float]:
     times = []
     for _ in range(FIGURES):
@@ -70,9 +69,7 @@ def next_figure_times(editor: Editor) -> list[float]:
         editor.press("Enter", "Shift+1", "q", "Enter")
         editor.wait_until_saved()
         editor.page.wait_for_timeout(1000)  # Less than anyone spends on a figure.
-        editor.page.evaluate(TIME_NEXT_FIGURE)
-        editor.press("Control+Enter")
-        times.append(editor.page.evaluate("window.nextFigure"))
+        times.append(submit(editor))
     return times
 
 
@@ -121,36 +118,26 @@ def crowd_steps(editor: Editor) -> dict[str, tuple[list[float], list[float]]]:
     return {**steps, "drag all 800": drag()}
 
 
-def report(name: str, values: list[float], unit: str, target: float) -> None:
-    median = statistics.median(values)
-    verdict = "met" if median < target else "MISSED"
-    spread = f"worst {max(values):.1f} of {len(values)}" if len(values) > 1 else ""
-    print(f"{name:44} {median:7.1f} {unit}  under {target:3}: {verdict:6}  {spread}")
+def median_of(name: str, values: list[float], bound: float) -> Row:
+    return Row(name, "ms", statistics.median(values), bound=bound, remark=f"worst {max(values):.0f} of {len(values)}")
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder) / "data") as site, sync_playwright() as playwright:
-        site.env["PYTHONPATH"] = str(Path(__file__).resolve().parent.parent)
+def measure(options: Options) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder) / "data") as site, chromium() as browser:
         site.start().shell("from perf.editor import seed; seed()")
-        browser = playwright.chromium.launch(executable_path=shutil.which(os.environ["VISIONQ_TEST_BROWSER"]))
-        login = browser.new_page()
-        login.goto(f"{site.url}/")
-        login.get_by_label("Username").fill("annotator")
-        login.get_by_label("Password").fill(PASSWORD)
-        login.get_by_role("button", name="Log in").click()
-        # A new profile, so that nothing is cached.
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, storage_state=login.context.storage_state())
-        login.close()
+        page = browser.new_page(viewport=SCREEN)
         page.goto(f"{site.url}/p/lab/annotate/")
+        page.get_by_label("Username").fill("annotator")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Log in").click()
         editor = Editor(page)
-        report("JavaScript on the wire, headers included", [page.evaluate(SCRIPT_BYTES) / 1000], "kB", 150)
-        loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
-        print(f"{'First load, nothing cached':44} {loaded:7.1f} ms")
-        report("Next figure ready", next_figure_times(editor), "ms", 150)
+        editor.wait_for_tiles()
+        editor.count_actions()
+        editor.press("Enter")
+        editor.decide_four_claims()
+        submit(editor)
+        yield Row("24 panels and 4 claims", "actions", editor.actions, bound=15)
+        yield median_of("Next figure ready", next_figure_times(editor), 150)
         for name, (script, thread) in crowd_steps(editor).items():
-            report(f"800 panels, {name}: script", script, "ms", 16)
-            report(f"800 panels, {name}: main thread", thread, "ms", 50)
-
-
-if __name__ == "__main__":
-    main()
+            yield median_of(f"800 panels, {name}: script", script, 16)
+            yield median_of(f"800 panels, {name}: main thread", thread, 50)

@@ -1,25 +1,19 @@
-"""Measures a judge run beside Inspect AI, and the results pages, on the real application.
+"""A judge run on the real application, beside Inspect AI. Neither side's start-up is counted."""
 
-python -m perf.judging [--inspect PYTHON] [--questions 4524]
-
-PYTHON is that of an environment with inspect-ai and openai. Neither side's start-up is counted.
-"""
-
-import argparse
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
-import httpx
 import psutil
 
-from tests.site import Site, free_port, wait_until
+from perf.processes import wait_for_jobs
+from perf.rows import Options, Row
+from tests.site import Site, free_port
 
-QUESTIONS, AT_ONCE, LATENCY, JUDGES = 1000, 32, 0.2, 20
+QUESTIONS, AT_ONCE, LATENCY = 1000, 32, 0.2
 LAB = """
 from accounts.access import system_access
 from annotation.blind.png import png_of
@@ -52,15 +46,13 @@ started, cpu = time.monotonic(), time.process_time()
 run(images)
 print(json.dumps([time.process_time() - cpu, time.monotonic() - started]))
 """
-TABS = ["", "axes/", "leaves/", "breakdown/", "cost/", "controls/", "compare/", "people/", "missed/", "runs/", "new/"]
 
 
-def rates(cpu_seconds: float, seconds: float) -> dict[str, float]:
-    ceiling = AT_ONCE / LATENCY
-    return {"cpu_ms": 1000 * cpu_seconds / QUESTIONS, "share_of_ceiling": QUESTIONS / seconds / ceiling}
+def rates(cpu_seconds: float, seconds: float) -> tuple[float, float]:
+    return 1000 * cpu_seconds / QUESTIONS, 100 * QUESTIONS / seconds / (AT_ONCE / LATENCY)
 
 
-def time_run(folder: Path, inspect: str | None) -> dict[str, dict[str, float]]:
+def time_run(folder: Path, inspect: str | None) -> list[tuple[float, float]]:
     port = free_port()
     address = f"http://127.0.0.1:{port}/v1"
     server = subprocess.Popen([sys.executable, "-m", "perf.model_server", str(port), str(LATENCY)])
@@ -71,63 +63,29 @@ def time_run(folder: Path, inspect: str | None) -> dict[str, dict[str, float]]:
             site.shell(f"{LAB}generated_release(access, {QUESTIONS}, noise); {connection}")
             worker = psutil.Process(site.start_worker("worker", "--queue", "models").pid)
 
-            def run(order: str) -> tuple[float, float]:
+            def judge(order: str) -> tuple[float, float]:
                 before = sum(worker.cpu_times()[:2])
                 site.shell(
                     f"{LAB}from benchmark.judging.recipes import *\n"
                     f"factories.queue_model(access, Release.objects.get(), Connection.objects.get(), {order})"
                 )
-                while site.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"):
-                    time.sleep(0.5)
+                wait_for_jobs(site)
                 cpu = sum(worker.cpu_times()[:2]) - before
                 return cpu, float(site.shell("print(Job.objects.last().duration.total_seconds())"))
 
-            run("Order(Slice(sample=2))")
-            figures = {"ours": rates(*run("Order(fresh=True)"))}
+            judge("Order(Slice(sample=2))")
+            figures = [rates(*judge("Order(fresh=True)"))]
             assert site.query("SELECT count(*) FROM judging_reply WHERE letter = 'B'") == [(QUESTIONS + 2,)]
             if inspect:
                 command = [inspect, "-c", INSPECT, address, site.data_dir, folder / "logs", str(AT_ONCE)]
-                figures["inspect"] = rates(*json.loads(subprocess.check_output(command, cwd=folder).splitlines()[-1]))
+                figures.append(rates(*json.loads(subprocess.check_output(command, cwd=folder).splitlines()[-1])))
             return figures
     finally:
         server.terminate()
 
 
-def time_pages(folder: Path, questions: int) -> dict[str, dict[str, float]]:
-    with Site(folder / "pages") as site:
-        site.succeed("manage", "migrate")
-        seeding = (
-            f"{LAB}image = noise(0)\n"
-            f"generated_runs(access, generated_release(access, {questions}, lambda _: image), {JUDGES})"
-        )
-        assert site.spawn("manage", "shell", "-v", "0", "-c", seeding).wait() == 0
-        login = "from django.test import Client; c = Client(); c.force_login(User.objects.create_superuser('root'))"
-        cookie = site.shell(f"{login}; print(c.cookies.output(header='').split(';')[0].strip())")
-        site.start()
-        paths = [f"results/1/{tab}" for tab in TABS]
-        paths += ["results/runs/1/", "quiz/1/", "training/", "training/releases/1/pairs/"]
-        with httpx.Client(base_url=f"{site.url}/p/lab/", headers={"Cookie": cookie}, timeout=60) as client:
-            wait_until(lambda: client.get("jobs/").is_success)
-            time.sleep(5)  # The workers are still starting.
-            figures = {}
-            for path in paths:
-                times = [1000 * client.get(path).raise_for_status().elapsed.total_seconds() for _ in range(9)]
-                figures[path] = {"first_ms": times[0], "median_ms": statistics.median(times)}
-            return figures
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--inspect", metavar="PYTHON")
-    parser.add_argument("--questions", type=int, default=4524, help="of the release whose pages are timed")
-    parser.add_argument("--only", choices=["run", "pages"])
-    options = parser.parse_args()
+def measure(options: Options) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        for name, run in ({} if options.only == "pages" else time_run(Path(folder), options.inspect)).items():
-            print(f"{name}: {run['cpu_ms']:.2f} CPU ms a question, {run['share_of_ceiling']:.0%} of the ceiling")
-        for path, page in ({} if options.only == "run" else time_pages(Path(folder), options.questions)).items():
-            print(f"{path:32} {page['median_ms']:5.0f} ms; the first time {page['first_ms']:5.0f}")
-
-
-if __name__ == "__main__":
-    main()
+        cpu, shares = zip(*time_run(Path(folder), options.inspect), strict=True)
+    yield Row("A question", "CPU ms", *cpu, ratio_target=3)
+    yield Row("Of the ceiling that latency sets", "%", *shares, bound=90, more_is_better=True)

@@ -1,62 +1,25 @@
-"""Measures composites beside the VisionQ authors' recipe, and release builds on the real application.
+"""Release builds on the real application: at the paper's size, and at a multiple of it with smaller pictures."""
 
-python -m perf.releases [--times 10] [--tile 96 --layout bench]
-"""
-
-import argparse
-import io
 import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import psutil
 from PIL import Image
 
-from annotation.blind.layouts import Layout, compose_in
+from annotation.blind.layouts import Layout
 from annotation.blind.png import png_of
+from perf.composites import photographs
+from perf.processes import inside, wait_for_jobs, watching
+from perf.rows import Options, Row
 from tests.site import Site
-from visionq_site.demo.scenes import PAINTERS, paint_scene
 
 DATA_POINTS, QUESTIONS = 3911, 4524
 ROWS, FIGURES_PER_PAPER = 3, 3
-
-
-def photographs(side: int) -> list[Image.Image]:
-    """Painted scenes with grain, which compress about as badly as photographs."""
-    generator = np.random.default_rng(0)
-    painted = (
-        Image.fromarray((255 * paint_scene(f"{name} 1").colours).clip(0, 255).astype(np.uint8)) for name in PAINTERS
-    )
-    scenes = (np.asarray(image.resize((side, side))) for image in painted)
-    return [
-        Image.fromarray((scene + generator.normal(0, 2, scene.shape)).clip(0, 255).astype(np.uint8)) for scene in scenes
-    ]
-
-
-def time_composites(side: int) -> None:
-    crops = photographs(side)
-    files = [png_of(crop) for crop in crops]
-    questions = [[(start + step) % len(crops) for step in range(2 + start % 3)] for start in range(12)]
-
-    def theirs(chosen: list[int]) -> None:
-        opened = [Image.open(io.BytesIO(files[index])).convert("RGB") for index in chosen]
-        compose_in(Layout.BENCH, opened, []).save(io.BytesIO(), "PNG", optimize=True)
-
-    def ours(chosen: list[int]) -> None:
-        png_of(compose_in(Layout.BENCH, [crops[index] for index in chosen], []))
-
-    costs = []
-    for make in (theirs, ours):
-        started = time.process_time()
-        for chosen in questions:
-            make(chosen)
-        costs.append(1000 * (time.process_time() - started) / len(questions))
-    print(
-        f"Composite of {side} px crops: authors {costs[0]:.0f} CPU ms, ours {costs[1]:.1f}, {costs[0] / costs[1]:.1f}x"
-    )
 
 
 def seed(times: float, side: int) -> None:
@@ -119,44 +82,34 @@ def seed(times: float, side: int) -> None:
             sheet.data_points.update(state="validated", reviewed_image=picture)
 
 
-def time_build(site: Site, label: str, layout: str) -> None:
-    """Until the release is published, and then until its folder export is ready."""
+def time_build(site: Site, name: str, layout: Layout, seconds: float | None = None) -> Iterator[Row]:
     site.shell(
         "from accounts.access import system_access; from benchmark.releases.requests import *\n"
         f"request_release(system_access(Project.objects.get()), Settings(layout='{layout}'))"
     )
-    worker = psutil.Process(site.spawn("worker", stdout=subprocess.DEVNULL).pid)
-    started, peak, published = time.monotonic(), 0, 0.0
-    while tasks := site.query("SELECT task FROM jobs_job WHERE state IN ('queued', 'running')"):
-        peak = max(peak, worker.memory_info().rss)
-        published = time.monotonic() - started if ("releases.build",) in tasks else published
-        time.sleep(0.25)
-    outcomes = [message for (message,) in site.query("SELECT message FROM jobs_job ORDER BY id DESC LIMIT 2")]
-    print(
-        f"{label}: published in {published:.0f} s, exported by {time.monotonic() - started:.0f} s, "
-        f"{sum(worker.cpu_times()[:2]):.0f} CPU s, peak {peak / 1e6:.0f} MB ({outcomes[1]}; {outcomes[0]})"
-    )
-    worker.terminate()
-    worker.wait()
+    worker, started = site.spawn("worker", stdout=subprocess.DEVNULL), time.monotonic()
+    try:
+        with watching(psutil.Process(worker.pid)) as cost:
+            wait_for_jobs(site, "releases.build")
+            published = time.monotonic() - started
+            wait_for_jobs(site)
+    finally:
+        worker.terminate()
+        worker.wait()
+    exported, built = (message for (message,) in site.query("SELECT message FROM jobs_job ORDER BY id DESC LIMIT 2"))
+    yield Row(f"{name}: published in", "s", published, bound=seconds, remark=built)
+    yield Row(f"{name}: exported by", "s", cost.seconds, remark=exported)
+    yield Row(f"{name}: peak memory", "MB", cost.peak_mb, bound=400)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--times", type=float, default=1, help="the project's size, as a multiple of the paper's")
-    parser.add_argument("--tile", type=int, default=256, help="the side of a panel, in pixels")
-    parser.add_argument("--layout", choices=list(Layout), default=Layout.DEFAULT)
-    options = parser.parse_args()
-    for side in (256, 512, 1024):
-        time_composites(side)
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "data")) as site:
-        site.run("manage", "migrate")
-        seeding = f"from perf.releases import seed; seed({options.times}, {options.tile})"
-        site.spawn("manage", "shell", "-v", "0", "-c", seeding).wait()
-        os.sync()
-        time_build(site, "First build", options.layout)
-        site.shell("DataPoint.objects.filter(pk__in=[1, 100, 200]).update(state='rejected')")
-        time_build(site, "After three records are withdrawn", options.layout)
-
-
-if __name__ == "__main__":
-    main()
+def measure(options: Options) -> Iterator[Row]:
+    """Ten times the paper's size would take 150 GB with the larger pictures."""
+    for times, side, layout in [(1, 256, Layout.DEFAULT), (1, 96, Layout.BENCH), (options.times, 96, Layout.BENCH)]:
+        with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "data")) as site:
+            site.succeed("manage", "migrate")
+            inside(site, f"from perf.releases import seed; seed({times}, {side})")
+            os.sync()
+            yield from time_build(site, f"{times:g}x, {side} px", layout, 120 * times)
+            if side == 256:
+                site.shell("DataPoint.objects.filter(pk__in=[1, 100, 200]).update(state='rejected')")
+                yield from time_build(site, "Again, without three records", layout)

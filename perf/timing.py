@@ -1,6 +1,5 @@
-"""The part of `perf.pages` that runs inside the application."""
+"""The part of `perf.scale` that runs inside the application."""
 
-import json
 import random
 import time
 from collections import defaultdict
@@ -8,19 +7,21 @@ from importlib import import_module
 from statistics import median
 
 import msgspec
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 
 from accounts.models import Project, Role, User
 from annotation.models import Sheet
-from perf import large_project
+from benchmark.releases.models import Release
+from perf import judged, large_project
+from perf.results import JUDGES, TABS
+from perf.rows import Row
 from tests import factories
 from tests.visionq_site.routes import grow, urls
 
 PAGE_TARGET_MS = 200
 PAGE_RUNS, EDITOR_RUNS = 4, 21
-# A quarter of Label Studio's times at 15,000 figures, and a fiftieth for the filter.
-TARGETS_MS = {"list": 20, "open": 16, "next": 11, "save": 19, "filter by leaf": 40}
+QUESTIONS_PER_FIGURE = 3
 FURTHER_PAGES = [
     "review/?q=spokes",
     "review/?person=annotator3&state=validated",
@@ -36,13 +37,18 @@ FURTHER_PAGES = [
 
 
 def seed(figures: int) -> None:
-    """Prints the values that routes need. Releases, runs and suites stay small: they have benchmarks of their own."""
+    """Prints the values that routes need. Release 2 and its runs grow with the project; suites stay small."""
     project = Project.objects.create(name="Lab", slug="lab")
     admin = factories.member(project, "admin", Role.ADMIN)
     values = grow(admin, factories.member(project, "author", Role.ANNOTATOR))
     User.objects.filter(username="admin").update(is_superuser=True)
+    image = Release.objects.first().questions.first().composite
+    with transaction.atomic():
+        release = judged.generated_release(admin, QUESTIONS_PER_FIGURE * figures, lambda _: image)
+        judged.generated_runs(admin, release, JUDGES)
     large_project.fill(admin, figures)
-    print(repr(values))
+    large = {"number": release.number, "run_id": release.runs.first().pk, "key": release.questions.first().key}
+    print(repr([values, values | large]))
 
 
 class Stopwatch:
@@ -53,23 +59,22 @@ class Stopwatch:
     def request(self, name: str, method: str, url: str, body: object = None):
         data, self._queries = msgspec.json.encode(body) if body else b"", 0
         with connection.execute_wrapper(self._count):
-            wall, cpu = time.perf_counter(), time.process_time()
+            started = time.perf_counter()
             response = self.client.generic(method, url, data, "application/json")
-            self.runs[name].append((time.perf_counter() - wall, time.process_time() - cpu, self._queries))
+            self.runs[name].append((1000 * (time.perf_counter() - started), self._queries))
         return response
 
-    def rows(self) -> list[dict]:
+    def rows(self) -> list[Row]:
         """Medians, without the first run, which also compiles templates and fills caches."""
         return [
-            {
-                "name": name,
-                "ms": round(1000 * median(run[0] for run in later), 1),
-                "cpu_ms": round(1000 * median(run[1] for run in later), 1),
-                "first_ms": round(1000 * first[0], 1),
-                "queries": later[-1][2],
-                "target_ms": TARGETS_MS.get(name, PAGE_TARGET_MS),
-            }
-            for name, (first, *later) in self.runs.items()
+            Row(
+                name,
+                "ms",
+                median(ms for ms, _ in later),
+                bound=PAGE_TARGET_MS,
+                remark=f"first {first:.0f}; {queries} queries",
+            )
+            for name, ((first, queries), *later) in self.runs.items()
             if later
         ]
 
@@ -78,10 +83,11 @@ class Stopwatch:
         return execute(*arguments)
 
 
-def time_pages(values: dict) -> list[dict]:
+def time_pages(small: dict, large: dict) -> list[Row]:
     """Every route that answers GET with a whole body. Streamed downloads grow with what they hold."""
     watch = Stopwatch("admin")
-    for url in [*(f"/{url}" for url in urls(values)), *(f"/p/lab/{page}" for page in FURTHER_PAGES)]:
+    further = [*FURTHER_PAGES, *(f"results/{large['number']}/{tab}" for tab in TABS)]
+    for url in dict.fromkeys(f"/{url}" for url in [*urls(small), *urls(large), *(f"p/lab/{page}" for page in further)]):
         response = watch.request(url, "GET", url)
         if response.status_code == 200 and not response.streaming:
             for _ in range(PAGE_RUNS - 1):
@@ -89,7 +95,7 @@ def time_pages(values: dict) -> list[dict]:
     return watch.rows()
 
 
-def time_editor() -> list[dict]:
+def time_editor() -> list[Row]:
     """An annotator takes a new figure each time, and a reviewer lists the records meanwhile."""
     annotator, reviewer, dice = Stopwatch("annotator1"), Stopwatch("admin"), random.Random(1)
 
@@ -113,6 +119,6 @@ def time_editor() -> list[dict]:
     return annotator.rows() + reviewer.rows()
 
 
-def time_all(values: dict) -> None:
+def time_all(values: list[dict]) -> None:
     import_module("visionq_site.wsgi")  # Sets the process up as the web server's are.
-    print(json.dumps(time_editor() + time_pages(values)))
+    print(msgspec.json.encode(time_editor() + time_pages(*values)).decode())

@@ -8,6 +8,17 @@ from playwright.sync_api import Locator, Page, expect
 Place = tuple[float, float]
 
 
+COUNTER = """() => {
+  let actions = 0;
+  const count = () => sessionStorage.setItem("actions", ++actions);
+  const isTyping = (event) => event.key.length === 1 && event.target.id === "method-name";
+  const isHeld = (event) => ["Shift", "Control", "Alt", "Meta"].includes(event.key);
+  addEventListener("keydown", (event) => isTyping(event) || isHeld(event) || count(), true);
+  addEventListener("pointerdown", count, true);
+  addEventListener("wheel", count, true);
+}"""
+
+
 class Editor:
     """Make one once the page is at a sheet. It closes the first-time guide."""
 
@@ -27,6 +38,17 @@ class Editor:
         expect(page.locator("#header h1")).to_be_visible()
         if self.dialog.get_by_role("button", name="Start").is_visible():
             self.dialog.get_by_role("button", name="Start").click()
+
+    def count_actions(self):
+        self.page.evaluate(COUNTER)
+
+    @property
+    def actions(self):
+        return int(self.page.evaluate("sessionStorage.getItem('actions')"))
+
+    def decide_four_claims(self):
+        for claim in "1234":
+            self.press(claim, "q", "Enter")
 
     def press(self, *keys: str) -> None:
         for key in keys:

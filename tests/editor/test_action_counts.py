@@ -8,15 +8,6 @@ from tests.editor.figures import CLAIMS, METHODS, ROWS, tile_box, verdicts
 
 pytestmark = pytest.mark.browser
 
-COUNTER = """() => {
-  let actions = 0;
-  const count = () => sessionStorage.setItem("actions", ++actions);
-  const isTyping = (event) => event.key.length === 1 && event.target.id === "method-name";
-  const isHeld = (event) => ["Shift", "Control", "Alt", "Meta"].includes(event.key);
-  addEventListener("keydown", (event) => isTyping(event) || isHeld(event) || count(), true);
-  addEventListener("pointerdown", count, true);
-  addEventListener("wheel", count, true);
-}"""
 BASELINES = ["BlurNet [3]", "OldNet", "GrainNet"]
 FOUR_VERDICTS = [
     (1, CLAIMS[0], "FineNet", BASELINES, "blur"),
@@ -31,19 +22,14 @@ def submit_and_count(editor):
     expect(editor.page.get_by_text("Nothing is left to annotate")).to_be_visible(timeout=15_000)
     sheet = Sheet.objects.get()
     assert list(sheet.data_points.values_list("state", flat=True)) == ["submitted"] * ROWS
-    return int(editor.page.evaluate("sessionStorage.getItem('actions')")), sheet.content
-
-
-def decide_four_claims(editor):
-    for claim in "1234":
-        editor.press(claim, "q", "Enter")
+    return editor.actions, sheet.content
 
 
 def test_right_proposals_and_four_claims_take_14_actions(editor):
-    editor.page.evaluate(COUNTER)
+    editor.count_actions()
 
     editor.press("Enter")
-    decide_four_claims(editor)
+    editor.decide_four_claims()
     actions, content = submit_and_count(editor)
 
     assert actions == 14
@@ -52,7 +38,7 @@ def test_right_proposals_and_four_claims_take_14_actions(editor):
 
 
 def test_one_claim_for_all_examples_takes_5_actions(editor):
-    editor.page.evaluate(COUNTER)
+    editor.count_actions()
 
     editor.press("Enter", "Shift+1", "q", "Enter")
     actions, content = submit_and_count(editor)
@@ -64,7 +50,7 @@ def test_one_claim_for_all_examples_takes_5_actions(editor):
 
 def test_a_flattened_figure_takes_23_actions_and_typing_the_names(blank_editor):
     editor = blank_editor
-    editor.page.evaluate(COUNTER)
+    editor.count_actions()
 
     editor.press("g")
     editor.drag((-0.02, -0.01), (1.02, 1.01))
@@ -74,7 +60,7 @@ def test_a_flattened_figure_takes_23_actions_and_typing_the_names(blank_editor):
         if name == "FineNet":
             editor.button("Proposed").click()
         editor.press("Enter")
-    decide_four_claims(editor)
+    editor.decide_four_claims()
     actions, content = submit_and_count(editor)
 
     assert actions == 23
