@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from annotation.blind.composite import compose
-from annotation.blind.png import png_of
 from annotation.blind.question import LETTERS, question_text, rival_groups, seeded_rank
 from annotation.evidence import Evidence, Tile
 from annotation.pixels import image_for_crops, pixels_of
 from papers.models import Figure
+from papers.png import png_of
 from taxonomy.codebook import Codebook
 
 

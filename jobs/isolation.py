@@ -4,6 +4,7 @@ PyMuPDF needs this in any case, because it is not thread-safe.
 """
 
 import multiprocessing
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -50,4 +51,10 @@ def stop() -> None:
 @cache
 def _pool() -> ProcessPool:
     context = multiprocessing.get_context("spawn")
-    return ProcessPool(settings.CORES, max_tasks=CALLS_PER_CHILD, initializer=work_in_background, context=context)
+    return ProcessPool(
+        settings.CORES,
+        max_tasks=CALLS_PER_CHILD,
+        initializer=work_in_background,
+        initargs=[os.getpid()],
+        context=context,
+    )

@@ -6,8 +6,8 @@ import threading
 import time
 
 
-def follow_parent() -> None:
-    parent = os.getppid()
+def follow_parent(parent: int) -> None:
+    """The parent gives its own id, because it may be dead before the child could ask."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -17,7 +17,7 @@ def follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def work_in_background() -> None:
+def work_in_background(parent: int) -> None:
     """For parsers, which would otherwise make pages wait for a core."""
-    follow_parent()
+    follow_parent(parent)
     os.nice(10)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from annotation.blind.layouts import Layout, compose_in
-from annotation.blind.png import png_of
+from papers.png import png_of
 from perf.rows import Options, Row
 from visionq_site.demo.scenes import PAINTERS, paint_scene
 

@@ -33,8 +33,8 @@ TIME_NEXT_FIGURE = """() => {
 def seed() -> None:
     """Runs inside the application, the only place where models can be imported."""
     from accounts.models import Project, Role
-    from annotation.blind.png import png_of
     from papers import files
+    from papers.png import png_of
     from papers.proposals import Role as MethodRole
     from tests import factories
     from tests.editor import figures

@@ -16,7 +16,7 @@ from tests.site import Site, free_port
 QUESTIONS, AT_ONCE, LATENCY = 1000, 32, 0.2
 LAB = """
 from accounts.access import system_access
-from annotation.blind.png import png_of
+from papers.png import png_of
 from papers import files
 from perf.judged import *
 from PIL import Image

@@ -17,7 +17,12 @@ from tests.site import free_port
 
 # It has no setting against pinging the default Redis port on import, nor against fetching tips from GitHub.
 SETTINGS = """
-from core.settings.base import RQ_QUEUES
+import sys
+def refuse_connections(event, arguments):
+    if event == "socket.connect":  # PostgreSQL's driver does not pass through here.
+        raise ConnectionRefusedError
+sys.addaudithook(refuse_connections)
+from core.settings.base import *
 for name in RQ_QUEUES:
     RQ_QUEUES[name] = {"UNIX_SOCKET_PATH": __file__ + ".no-socket", "DB": 0}
 from core.settings.label_studio import *

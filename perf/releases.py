@@ -12,7 +12,7 @@ import psutil
 from PIL import Image
 
 from annotation.blind.layouts import Layout
-from annotation.blind.png import png_of
+from papers.png import png_of
 from perf.composites import photographs
 from perf.processes import inside, wait_for_jobs, watching
 from perf.rows import Options, Row

@@ -17,7 +17,9 @@ from tests.site import ON_SQLITE, Site
 
 JOBS = {
     "gates on every record": "annotation.gate_runs.request_gate_run(access)",
-    "codebook construction": "benchmark.curation.codebook.construction.request_construction(access, Construction.Source.CORPUS)",
+    "codebook construction": (
+        "benchmark.curation.codebook.construction.request_construction(access, Construction.Source.CORPUS)"
+    ),
     "moving figures up": "benchmark.curation.coverage.boosting.request_boost(access)",
 }
 COMMANDS = ["coverage --out {0}/coverage", "release --dry-run", "check", "clean", "backup {0}/backup.zip"]

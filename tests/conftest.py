@@ -128,9 +128,23 @@ def model_server():
 
 
 @pytest.fixture
-def site(tmp_path):
-    """The real application, not yet started."""
+def new_site(tmp_path):
+    """The real application, before its first start."""
     with Site(tmp_path / "data") as installation:
+        yield installation
+
+
+@pytest.fixture(scope="session")
+def migrated_site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("migrated") / "data") as installation:
+        installation.succeed("manage", "migrate")
+        yield installation
+
+
+@pytest.fixture
+def site(tmp_path, migrated_site):
+    """With its tables, which take seconds to make, and not yet started."""
+    with Site(tmp_path / "data", like=migrated_site) as installation:
         yield installation
 
 

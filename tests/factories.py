@@ -11,7 +11,6 @@ from PIL import Image
 from accounts.access import Access
 from accounts.models import Membership, User
 from annotation import review, sheets
-from annotation.blind.png import png_of
 from annotation.content import Claim, Origin, Point
 from benchmark.judging.judges import save_judge
 from benchmark.judging.models import Judge
@@ -26,6 +25,7 @@ from jobs.models import Job, Queue
 from papers import files
 from papers.intake.uploads import receive
 from papers.models import Document, Figure, Page, Paper, Passage
+from papers.png import png_of
 from papers.proposals import ClaimProposal, PanelProposal, Proposals, Role
 from papers.text import letters
 

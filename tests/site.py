@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import socket
 import sqlite3
@@ -42,10 +43,10 @@ def _tell(server, statement):
 
 
 class Site:
-    """Uses PostgreSQL and Redis when the tests do."""
+    """Uses PostgreSQL and Redis when the tests do. Its database is new, or a copy of that of the site `like`."""
 
-    def __init__(self, data_dir, **variables):
-        self.data_dir = data_dir
+    def __init__(self, data_dir, like=None, **variables):
+        self.data_dir, self._like = data_dir, like
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {
@@ -61,10 +62,12 @@ class Site:
 
     def __enter__(self):
         if server := self.env.get("DATABASE_URL"):
-            name = f"site_{uuid.uuid4().hex}"
-            _tell(server, f"CREATE DATABASE {name}")
+            name = self._database = f"site_{uuid.uuid4().hex}"
+            _tell(server, f"CREATE DATABASE {name}" + (f" TEMPLATE {self._like._database}" if self._like else ""))
             self._cleanup.callback(_tell, server, f"DROP DATABASE {name} WITH (FORCE)")
             self.env["DATABASE_URL"] = urlsplit(server)._replace(path=f"/{name}").geturl()
+        elif self._like:
+            shutil.copytree(self._like.data_dir, self.data_dir)
         if broker := self.env.get("REDIS_URL"):
             self._cleanup.callback(redis.Redis.from_url(broker).delete, "default", "models", "training")
         return self

@@ -1,4 +1,4 @@
-"""A process that the supervisor starts: `web`, or the name of a queue."""
+"""A process that the supervisor starts, given the supervisor's id and `web` or the name of a queue."""
 
 import sys
 
@@ -25,10 +25,11 @@ def serve_web() -> None:
 
 
 if __name__ == "__main__":
-    follow_parent()
-    if sys.argv[1] == "web":
+    supervisor, name = sys.argv[1:]
+    follow_parent(int(supervisor))
+    if name == "web":
         serve_web()
     else:
         from visionq_site.cli import main
 
-        main(["worker", "--queue", sys.argv[1]])
+        main(["worker", "--queue", name])

@@ -27,7 +27,7 @@ class Child:
         self.false_starts = false_starts
         self.started_at = time.monotonic()
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "visionq_site.child", name],
+            [sys.executable, "-m", "visionq_site.child", str(os.getpid()), name],
             # Elsewhere, a user's own `benchmark.py` could shadow our package.
             cwd=settings.DATA_DIR,
             env={**os.environ, "VISIONQ_DATA_DIR": str(settings.DATA_DIR)},

@@ -127,7 +127,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
 
 
 def todo_of(access: Access, release: Release | None) -> Todo:
-    runs = Run.objects.filter(release=release, result__isnull=False).count() if release else 0
+    runs = Run.objects.filter(release=release, result__isnull=False, is_withdrawn=False).count() if release else 0
     return Todo(
         annotate=progress_of(access).left,
         review=waiting_for(access).count(),

@@ -9,13 +9,13 @@ import msgspec
 from PIL import Image, ImageOps
 
 from annotation.blind.layouts import TILE, Layout, compose_in
-from annotation.blind.png import png_of
 from annotation.blind.question import LETTERS
 from benchmark.judging.parsing import read_letter
 from benchmark.judging.protocols import Protocol
 from benchmark.judging.recipes import Condition
 from benchmark.providers.calls import Ask, Picture
 from benchmark.releases.frozen import Summary
+from papers.png import png_of
 
 NO_CRITERION = "Which image is the best output overall?"
 BLANK = ""

@@ -11,11 +11,11 @@ import msgspec
 
 from accounts.errors import RefusedError
 from annotation.blind.layouts import Layout
-from annotation.blind.png import png_of
 from benchmark.releases.folder import MANIFEST, QUESTIONS, Line, pretty, verify_folder
 from benchmark.releases.frozen import Place, Source
 from benchmark.releases.pictures import FigurePictures
 from papers.extraction.render import render_figures
+from papers.png import png_of
 from papers.proposals import UnreadableFileError
 
 Figures = dict[Place, list[tuple[Line, Source]]]

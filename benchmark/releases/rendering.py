@@ -12,12 +12,12 @@ from django.core.files.storage import default_storage
 from PIL import Image
 
 from annotation.blind.layouts import Layout
-from annotation.blind.png import png_of
 from benchmark.releases.frozen import Frozen, Region, Source
 from benchmark.releases.models import Rendering
 from benchmark.releases.pictures import FigurePictures
 from jobs.attempts import Attempt
 from papers import files
+from papers.png import png_of
 from papers.proposals import Box
 
 RECIPE_VERSION = 1  # Raise it whenever the same recipe would give other pixels.

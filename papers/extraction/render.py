@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,11 +10,13 @@ import cv2
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+from PIL import Image
 from pymupdf import mupdf
 
 from papers.extraction.document import open_pdf
 from papers.extraction.geometry import Rect
 from papers.extraction.graphics import Picture, read_pictures
+from papers.png import png_of
 from papers.proposals import Box, FigureImages
 
 Pixels = NDArray[np.uint8]
@@ -38,7 +41,8 @@ def render_pages(path: Path) -> Iterator[bytes]:
         for page in document.pages():
             box = Rect(*page.rect)
             scale = min(PAGE_DPI / POINTS_PER_INCH, PAGE_LONGEST_SIDE / box.long_side)
-            yield _encode(render_box(page, box, scale), ".jpg", [cv2.IMWRITE_JPEG_QUALITY, PAGE_JPEG_QUALITY])
+            Image.fromarray(render_box(page, box, scale)).save(jpeg := BytesIO(), "JPEG", quality=PAGE_JPEG_QUALITY)
+            yield jpeg.getvalue()
 
 
 def render_figures(path: Path, places: list[tuple[int, Box]]) -> Iterator[FigureImages]:
@@ -120,9 +124,4 @@ def _differ(printed: Pixels, clean: Pixels, window: tuple[slice, slice]) -> bool
 
 
 def _png(pixels: Pixels) -> bytes:
-    # OpenCV's defaults are its fastest settings.
-    return _encode(pixels, ".png", [])
-
-
-def _encode(pixels: Pixels, extension: str, settings: list[int]) -> bytes:
-    return cv2.imencode(extension, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), settings)[1].tobytes()
+    return png_of(Image.fromarray(pixels))

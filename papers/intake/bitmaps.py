@@ -11,6 +11,7 @@ from papers.extraction.bitmap import propose_image
 from papers.intake.kinds import MAX_IMAGE_PIXELS
 from papers.intake.outputs import role_of
 from papers.intake.pictures import Pictures, write_pictures
+from papers.png import png_of
 from papers.proposals import FigureImages, FoundFigure, PanelProposal, Proposals, UnreadableFileError
 from taxonomy.codebook import Codebook
 
@@ -80,8 +81,6 @@ def lay_out(name: str, outputs: list[tuple[str, Path]], folder: Path) -> tuple[F
 
 
 def _as_figure(image: Image.Image, name: str, proposals: Proposals, folder: Path) -> tuple[FoundFigure, Pictures]:
-    png = BytesIO()
-    image.save(png, "PNG", compress_level=1, icc_profile=None)
     # Whoever uploads an image wants it annotated.
     found = FoundFigure(name, 1, (0, 0, *image.size), caption="", score=1, comparison=True, proposals=proposals)
-    return found, write_pictures(FigureImages(png.getvalue(), None, *image.size), folder)
+    return found, write_pictures(FigureImages(png_of(image), None, *image.size), folder)

@@ -14,7 +14,6 @@ def test_the_log_shows_who_did_what(admin, annotator, client_of):
 
 
 def test_the_database_refuses_to_change_or_delete_an_entry(site):
-    site.run("manage", "migrate")
     site.shell("from accounts.projects import create_project; create_project(None, 'Lab', 'team')")
     for statement in ("UPDATE accounts_auditevent SET action = 'other'", "DELETE FROM accounts_auditevent"):
         with pytest.raises(Exception, match="The audit log is append-only"):

@@ -5,11 +5,11 @@ import io
 import msgspec
 from PIL import Image, ImageDraw
 
-from annotation.blind.png import png_of
 from annotation.checks import findings_of
 from annotation.content import Claim, Mask, Panel
 from annotation.sheets import create_sheet
 from papers import files
+from papers.png import png_of
 from papers.proposals import Inscription, Role
 from papers.text import letters
 from tests import factories

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops
 
 from annotation.blind.layouts import Layout, compose_in
-from annotation.blind.png import png_of
+from papers.png import png_of
 
 COLOURS = [(200, 0, 0), (0, 200, 0), (0, 0, 200), (200, 200, 0)]
 REFERENCE = (0, 200, 200)

@@ -4,13 +4,13 @@ import json
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from annotation.blind.png import png_of
 from annotation.checks import findings_of
 from annotation.content import Claim, Content, Origin, Point
 from annotation.evidence import Evidence, Tile
 from annotation.gates import GATES, claims
 from papers import files
 from papers.models import Figure
+from papers.png import png_of
 from papers.proposals import Role
 from tests import factories, pdfs
 from tests.annotation.drafts import INPUT, OTHER_RIVAL, RIVAL, WINNER, Draft

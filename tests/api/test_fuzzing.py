@@ -28,7 +28,6 @@ CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformanc
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(site, tmp_path, real_objects):
     """Once with ids that exist, so that bodies reach the actions, and once with any."""
     site.env["VISIONQ_API_REQUESTS_A_MINUTE"] = "1000000"
-    assert site.run("manage", "migrate").returncode == 0
     token, values = json.loads(site.shell(SEED))
     fixed = values if real_objects else {"slug": "lab"}
     lines = [f'"path.{name}" = {json.dumps(value)}' for name, value in fixed.items()]

@@ -1,3 +1,5 @@
+import json
+
 import msgspec
 
 from accounts.models import Role
@@ -35,7 +37,10 @@ def test_lists_hide_what_would_bias_a_second_opinion(api_of, admin, annotator, r
     draft = api_of(annotator)("POST sheets/", {"figure_id": factories.figure(admin.project).pk})
 
     def sheets_of(who):
-        return [sheet["id"] for sheet in api_of(who).all("sheets/")]
+        listed = [(sheet["id"], sheet["content"]) for sheet in api_of(who).all("sheets/")]
+        exported = map(json.loads, api_of(who)("GET sheets.jsonl").splitlines())
+        assert [(sheet["id"], sheet["content"]) for sheet in exported] == listed
+        return [number for number, _ in listed]
 
     assert sheets_of(annotator) == [final.pk, waiting.pk, draft["id"]]
     assert sheets_of(factories.member(admin.project, "colleague", Role.ANNOTATOR)) == []

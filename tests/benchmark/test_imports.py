@@ -7,13 +7,13 @@ import pytest
 from PIL import Image
 
 from accounts.errors import RefusedError
-from annotation.blind.png import png_of
 from benchmark.judging.models import Run
 from benchmark.judging.runs import queue_baseline
 from benchmark.releases.imports.published import ineligibility
 from benchmark.releases.imports.report import Report
 from benchmark.releases.requests import apply_import, receive_import
 from papers import files
+from papers.png import png_of
 from tests import factories
 from tests.factories import zipped
 

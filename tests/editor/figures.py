@@ -5,9 +5,9 @@ import io
 import msgspec
 from PIL import Image, ImageDraw
 
-from annotation.blind.png import png_of
 from papers import files
 from papers.models import Passage
+from papers.png import png_of
 from papers.proposals import ClaimProposal, Proposals, Role
 from papers.text import letters
 from tests import factories

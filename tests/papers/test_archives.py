@@ -4,10 +4,10 @@ import pytest
 from PIL import Image
 
 from annotation.blind.crops import FigurePixels
-from annotation.blind.png import png_of
 from annotation.evidence import Tile
 from papers import files
 from papers.intake.outputs import match_outputs
+from papers.png import png_of
 from papers.proposals import UnreadableFileError
 from tests import pdfs
 from tests.factories import upload, zipped

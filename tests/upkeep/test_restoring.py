@@ -48,9 +48,9 @@ def rows_in(path):
     }
 
 
-def test_every_row_and_file_survives_and_a_release_exports_to_the_same_bytes(site, backup, tmp_path):
-    assert "Restored 1 project" in site.succeed("restore", backup)
-    site.succeed("backup", tmp_path / "again.zip")
+def test_every_row_and_file_survives_and_a_release_exports_to_the_same_bytes(new_site, backup, tmp_path):
+    assert "Restored 1 project" in new_site.succeed("restore", backup)
+    new_site.succeed("backup", tmp_path / "again.zip")
     assert rows_in(tmp_path / "again.zip") == rows_in(backup)
     assert members_of(tmp_path / "again.zip").keys() == members_of(backup).keys()
     assert (tmp_path / "again.zip").stat().st_mode & 0o777 == 0o600
@@ -63,17 +63,17 @@ old.delete()
 factories.export(system_access(old.release.project), old.release, "folder")
 print(old.file == old.release.exports.get(format="folder").file)
 """
-    assert site.shell(USE + export_again) == "True"
+    assert new_site.shell(USE + export_again) == "True"
     with pytest.raises(Exception, match="append-only"):
-        site.query("DELETE FROM accounts_auditevent")
+        new_site.query("DELETE FROM accounts_auditevent")
 
 
 @pytest.mark.parametrize("sample", sorted(FOLDER.glob("*.zip")), ids=lambda path: path.stem)
-def test_the_sample_backup_of_every_version_is_restored(site, sample):
+def test_the_sample_backup_of_every_version_is_restored(new_site, sample):
     """An unreleased version's migrations may change; `python -m tests.upkeep.fixture` then renews its sample."""
-    site.succeed("restore", sample)
-    assert "Intact" in site.succeed("check")
-    site.shell(USE)
+    new_site.succeed("restore", sample)
+    assert "Intact" in new_site.succeed("check")
+    new_site.shell(USE)
 
 
 def test_nothing_is_replaced_unasked_while_running_or_by_a_damaged_backup(site, backup, tmp_path):
@@ -96,15 +96,15 @@ def test_nothing_is_replaced_unasked_while_running_or_by_a_damaged_backup(site, 
     )
 
 
-def test_an_older_database_or_backup_is_upgraded_and_a_newer_one_refused(site, tmp_path):
+def test_an_older_database_or_backup_is_upgraded_and_a_newer_one_refused(new_site, tmp_path):
     old = Site(tmp_path / "old", **ON_SQLITE)
     old.shell(
         "from django.core.management import call_command; call_command('migrate', 'accounts', '0001');"
         "Project.objects.create(name='Old', slug='old')"
     )
     old.succeed("backup", tmp_path / "old.zip")
-    site.succeed("restore", tmp_path / "old.zip")
-    assert site.query("SELECT slug, (SELECT count(*) FROM papers_paper) FROM accounts_project") == [("old", 0)]
+    new_site.succeed("restore", tmp_path / "old.zip")
+    assert new_site.query("SELECT slug, (SELECT count(*) FROM papers_paper) FROM accounts_project") == [("old", 0)]
 
     before = old.query("SELECT name FROM sqlite_master ORDER BY name")
     assert "A copy of it as it was" in old.run("manage", "migrate").stderr

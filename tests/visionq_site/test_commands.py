@@ -25,11 +25,11 @@ def test_ingest_reads_a_folder_and_reports_bad_files_by_name(site, tmp_path):
     assert site.query("SELECT title, year FROM papers_paper") == [("Sharper Pictures by Looking Twice", 2024)]
 
 
-def test_extract_needs_no_data_folder(site, tmp_path):
+def test_extract_needs_no_data_folder(new_site, tmp_path):
     (tmp_path / "paper.pdf").write_bytes(pdfs.paper())
-    assert site.run("extract", tmp_path / "paper.pdf", "--out", tmp_path / "out").returncode == 0
+    assert new_site.run("extract", tmp_path / "paper.pdf", "--out", tmp_path / "out").returncode == 0
     assert json.loads((tmp_path / "out" / "paper.json").read_text())["figures"][0]["caption"] == pdfs.CAPTION
-    assert not site.data_dir.exists()
+    assert not new_site.data_dir.exists()
 
 
 def test_the_demo_reaches_a_judged_release_and_leaves_work_to_try(site, tmp_path):

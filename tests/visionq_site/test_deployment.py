@@ -46,36 +46,38 @@ def test_compose_accepts_the_file_but_not_without_a_password(tmp_path):
 
 
 @pytest.mark.team
-def test_the_compose_files_commands_variables_and_health_checks_work_together(site):
+def test_the_compose_files_commands_variables_and_health_checks_work_together(new_site):
     def is_healthy(service):
-        _, program, *arguments = (part.replace(":8000", f":{site.port}") for part in service["healthcheck"]["test"])
+        _, program, *arguments = (part.replace(":8000", f":{new_site.port}") for part in service["healthcheck"]["test"])
         start = [sys.executable] if program == "python" else [sys.executable, "-m", "visionq_site"]
-        return subprocess.run([*start, *arguments], env=site.env, capture_output=True).returncode == 0
+        return subprocess.run([*start, *arguments], env=new_site.env, capture_output=True).returncode == 0
 
     # Only addresses and paths are the test's own.
-    own = {name: site.env[name] for name in ("DATABASE_URL", "REDIS_URL", "VISIONQ_PORT", "VISIONQ_DATA_DIR")}
-    own |= {"VISIONQ_HOST": "127.0.0.1", "VISIONQ_URL": site.url, "PGPASSWORD": site.env.get("PGPASSWORD", "")}
+    own = {name: new_site.env[name] for name in ("DATABASE_URL", "REDIS_URL", "VISIONQ_PORT", "VISIONQ_DATA_DIR")}
+    own |= {"VISIONQ_HOST": "127.0.0.1", "VISIONQ_URL": new_site.url, "PGPASSWORD": new_site.env.get("PGPASSWORD", "")}
     defaults = {
         name: re.sub(r"\$\{\w+:-(.*)\}", r"\1", value) for name, value in SERVICES["web"]["environment"].items()
     }
     assert own.keys() < defaults.keys()
-    site.env |= defaults | own
-    site.start(*SERVICES["web"]["command"])
+    new_site.env |= defaults | own
+    new_site.start(*SERVICES["web"]["command"])
     assert (is_healthy(SERVICES["web"]), is_healthy(WORKERS[0])) == (True, False)
 
-    with httpx.Client(base_url=f"{site.url}/api/v1", headers={"Authorization": f"Bearer {site.shell(ADMIN)}"}) as api:
+    with httpx.Client(
+        base_url=f"{new_site.url}/api/v1", headers={"Authorization": f"Bearer {new_site.shell(ADMIN)}"}
+    ) as api:
         api.post("projects/", json={"name": "Lab"})
         job = api.put("projects/lab/uploads/paper.pdf", content=pdfs.paper()).json()["job"]
         assert [queue["needs_worker"] for queue in api.get("queues/").json()][:2] == [True, True]
         for service in WORKERS:
-            site.start_worker(*service["command"])
+            new_site.start_worker(*service["command"])
         wait_until(lambda: api.get(f"projects/lab/jobs/{job}/").json()["state"] == "done")
         wait_until(lambda: [queue["workers"] for queue in api.get("queues/").json()] == [1, 1, 1])
     assert is_healthy(WORKERS[0])
-    assert not (site.data_dir / "visionq.sqlite3").exists()
-    assert not list((site.data_dir / "queue").iterdir())
-    assert re.search(r"PUT /api/v1/projects/lab/uploads/paper.pdf 202 \d+ ms root\n", site.output)
-    assert f"Job {job} (papers.ingest) ended after" in site.output
+    assert not (new_site.data_dir / "visionq.sqlite3").exists()
+    assert not list((new_site.data_dir / "queue").iterdir())
+    assert re.search(r"PUT /api/v1/projects/lab/uploads/paper.pdf 202 \d+ ms root\n", new_site.output)
+    assert f"Job {job} (papers.ingest) ended after" in new_site.output
 
 
 def test_behind_an_https_proxy_the_deployment_check_is_clean_and_a_login_works(site):

@@ -26,7 +26,6 @@ factories.release(admin)
 
 def test_a_killed_run_ends_with_one_row_a_call_and_repeats_only_those_in_flight(site, model_server, tmp_path):
     site.env["VISIONQ_JOB_STALE_SECONDS"] = "3"
-    site.succeed("manage", "migrate")
     site.shell(RELEASE)
     killed, turns = threading.Event(), iter(range(1000))
     model_server.answer = lambda request: (next(turns) < 14 or killed.wait(60)) and completion("Answer: A")

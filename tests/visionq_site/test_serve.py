@@ -9,19 +9,19 @@ import pytest
 from tests.site import alive, wait_until
 
 
-def test_one_command_starts_everything_on_loopback_and_ctrl_c_stops_it(site):
-    site.start()
-    assert httpx.get(f"{site.url}/healthz").text == "ok\n"
-    assert "Create account" in httpx.get(site.setup_link).text
-    assert httpx.get(f"{site.url}/static/css/theme.css").status_code == 200
-    assert (site.data_dir / "secret-key").stat().st_mode & 0o777 == 0o600
-    children = psutil.Process(site.process.pid).children(recursive=True)
+def test_one_command_starts_everything_on_loopback_and_ctrl_c_stops_it(new_site):
+    new_site.start()
+    assert httpx.get(f"{new_site.url}/healthz").text == "ok\n"
+    assert "Create account" in httpx.get(new_site.setup_link).text
+    assert httpx.get(f"{new_site.url}/static/css/theme.css").status_code == 200
+    assert (new_site.data_dir / "secret-key").stat().st_mode & 0o777 == 0o600
+    children = psutil.Process(new_site.process.pid).children(recursive=True)
     assert {"web", "default", "models"} <= {child.cmdline()[-1] for child in children}
     listening = {c.laddr for child in children for c in child.net_connections() if c.status == psutil.CONN_LISTEN}
-    assert listening == {("127.0.0.1", site.port)}
-    assert site.stop() == 0
+    assert listening == {("127.0.0.1", new_site.port)}
+    assert new_site.stop() == 0
     wait_until(lambda: not alive(children), seconds=5)
-    assert "Traceback" not in site.output
+    assert "Traceback" not in new_site.output
 
 
 def test_nothing_outlives_a_supervisor_that_was_killed(site):

@@ -31,7 +31,6 @@ receive(access, "paper.pdf", open("{path}", "rb"), 1)
 @pytest.fixture
 def site(site):
     site.env["VISIONQ_JOB_STALE_SECONDS"] = "4"
-    assert site.run("manage", "migrate").returncode == 0
     return site
 
 

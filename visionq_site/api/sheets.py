@@ -3,16 +3,18 @@
 from datetime import datetime
 
 import msgspec
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
 from accounts.access import Access
-from accounts.endpoints import Endpoints
+from accounts.endpoints import Endpoints, JsonLines
 from annotation import models
 from annotation.content import Content
 from annotation.editor.access import visible_sheets
 from annotation.editor.api import Next, next_for
 from annotation.queue import sheet_on
+from annotation.sheet_lines import sheet_lines
 from visionq_site.api.shared import Body, Id, Listing, Page, filtered, page_of, shown
 
 api = Endpoints("Sheets")
@@ -49,6 +51,12 @@ def list_sheets(request: Request, access: Access, query: SheetFilters) -> Page[S
     """Your sheets; for reviewers, also those that others have submitted"""
     rows = visible_sheets(access).select_related("author")
     return page_of(request, query, filtered(rows, query, author="author__username", paper_id="figure__paper"), Sheet)
+
+
+@api.get("sheets.jsonl", name="api_all_sheets")
+def export_sheets(access: Access) -> JsonLines:
+    """All of those sheets at once, one to a line"""
+    return StreamingHttpResponse(sheet_lines(access), "application/jsonl")
 
 
 @api.add("POST", "sheets/")

@@ -13,7 +13,6 @@ from PIL import Image, UnidentifiedImageError
 from accounts.errors import RefusedError
 from annotation.blind.layouts import Layout, compose_in
 from annotation.blind.lettering import label_of
-from annotation.blind.png import png_of
 from annotation.gates.completeness import REFERENCE_AXIS
 from benchmark.releases.frozen import Frozen, Mode, PaperDetails, Settings, Summary, counts_of
 from benchmark.releases.imports import published
@@ -23,6 +22,7 @@ from benchmark.releases.imports.reading import FAULTY, FaultError, Reader
 from benchmark.releases.publishing import Contents
 from benchmark.releases.split import cap_training
 from papers.intake.kinds import MAX_IMAGE_PIXELS
+from papers.png import png_of
 from taxonomy.codebook import starter_codebook
 
 BENCH = ("benchmark/test_questions.jsonl", "bench/test_questions.jsonl")

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 import msgspec
 
 from accounts.errors import RefusedError
-from annotation.blind.png import SIGNATURE
 from benchmark.releases.folder import CODEBOOK, PAPERS, QUESTIONS, Line, frozen_of, read_manifest
 from benchmark.releases.frozen import Frozen, PaperDetails, counts_of
 from benchmark.releases.imports.reading import FAULTY, FaultError, Reader
 from benchmark.releases.publishing import Contents
+from papers.png import SIGNATURE
 from taxonomy.codebook import Codebook
 
 

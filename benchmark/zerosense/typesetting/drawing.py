@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from annotation.blind.png import grey_png_of, png_of
 from benchmark.zerosense.typesetting.faces import PHASES, Face
 from benchmark.zerosense.typesetting.fitting import Frame
 from papers.extraction.geometry import Rect
 from papers.extraction.render import Pixels, pixel_window
+from papers.png import grey_png_of, png_of
 
 DARK = 110
 

@@ -1,7 +1,7 @@
 from PIL import Image, ImageFilter
 
-from annotation.blind.png import png_of
 from benchmark.judging import baselines
+from papers.png import png_of
 
 
 def test_the_random_baseline_is_even_and_repeatable():

@@ -22,11 +22,11 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
-def test_render_needs_no_database_and_another_process_gives_the_same_bytes(site, tmp_path):
+def test_render_needs_no_database_and_another_process_gives_the_same_bytes(new_site, tmp_path):
     arguments = ["render", "--pages", 2, "--seed", 5, "--out"]
-    result = site.run("zerosense", *arguments, tmp_path / "a")
+    result = new_site.run("zerosense", *arguments, tmp_path / "a")
     assert result.returncode == 0, result.stderr
-    assert not site.data_dir.exists()
+    assert not new_site.data_dir.exists()
     assert "word-frequency approximation" in result.stdout
     assert [(row["pair"], row["condition"], row["sampler"]) for row in rows_of(tmp_path / "a")] == [
         (pair, condition, "word-frequency approximation") for pair in (1, 2) for condition in ("natural", "zerosense")

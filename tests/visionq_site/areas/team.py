@@ -16,7 +16,7 @@ RULES = {
     r"tokens/\d+/revoke/": None,  # Its owner only.
     r"people/.*|workers/|api/v1/queues/": "site_admin",
     API + r"(|uploads/[^/]+|papers/|papers/\d+/|papers/\d+/uploads/[^/]+|documents/\d+.pdf)": "annotator",
-    API + r"(figures/|figures/\d+(/|.png|/triage/)|sheets/|sheets/next/|jobs/|jobs/\d+/)": "annotator",
+    API + r"(figures/|figures/\d+(/|.png|/triage/)|sheets(/|.jsonl|/next/)|jobs/|jobs/\d+/)": "annotator",
     API + r"(proposals/|data-points/|data-points/\d+/|data-points/\d+/verdict/|gate-runs/)": "reviewer",
     API + r"releases/": READ_AND_START,
     API + r"releases/\d+/(|questions/|composites/[^/]+)": "reviewer",

@@ -1,4 +1,4 @@
-"""Writing a PNG, which is most of the work of a release.
+"""Writing a PNG, which is most of the work of a release and much of an ingest.
 
 Pillow and OpenCV take over twice as long for a file of the same size. Run-length deflate searches for nothing, so
 its bytes do not depend on the processor.
