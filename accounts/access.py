@@ -7,10 +7,10 @@ from typing import Any, Concatenate, ParamSpec, cast
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from accounts.models import AuditEvent, Project, Role, User
+from accounts.models import AuditEvent, Membership, Project, Role, User
 
 P = ParamSpec("P")
 
@@ -53,15 +53,11 @@ def projects_of(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_superuser else Project.objects.filter(memberships__user=user)
 
 
-def access_to(user: User, project: Project, role: Role = Role.ANNOTATOR) -> Access:
-    held = (
-        Role.ADMIN
-        if user.is_superuser
-        else project.memberships.filter(user=user).values_list("role", flat=True).first()
-    )
-    if held is None:
-        raise Http404
-    access = Access(user, project, Role(held))
+def access_to(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Access:
+    if user.is_superuser:
+        return Access(user, get_object_or_404(Project, slug=slug), Role.ADMIN)
+    membership = get_object_or_404(Membership.objects.select_related("project"), user=user, project__slug=slug)
+    access = Access(user, membership.project, Role(membership.role))
     access.require(role)
     return access
 
@@ -81,7 +77,7 @@ def project_view(
     ) -> Callable[..., HttpResponseBase]:
         @wraps(view)
         def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
-            access = access_to(user_of(request), get_object_or_404(Project, slug=slug), role)
+            access = access_to(user_of(request), slug, role)
             request.access = access  # type: ignore[attr-defined]
             return view(request, access, **kwargs)  # type: ignore[call-arg]
 

@@ -7,14 +7,13 @@ import msgspec
 from django.conf import settings
 from django.core.cache import caches
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from rest_framework import authentication, exceptions, negotiation, renderers, status, throttling
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import Access, access_to, user_of
 from accounts.errors import ConflictError, RefusedError
-from accounts.models import Project, Role, User
+from accounts.models import Role, User
 from accounts.tokens import owner_of
 
 NOT_FOUND = "There is nothing at this address, or you may not see it."
@@ -78,7 +77,7 @@ class AnyAccept(negotiation.DefaultContentNegotiation):
 
 
 def api_access(request: Request, slug: str, role: Role = Role.ANNOTATOR) -> Access:
-    return access_to(user_of(request), get_object_or_404(Project, slug=slug), role)
+    return access_to(user_of(request), slug, role)
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -14,7 +14,6 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.views.decorators.common import no_append_slash
 from rest_framework.decorators import api_view
@@ -23,7 +22,7 @@ from rest_framework.response import Response
 
 from accounts.access import access_to, user_of
 from accounts.errors import RefusedError
-from accounts.models import Project, Role, User
+from accounts.models import Role, User
 
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -42,7 +41,7 @@ Upload = Request
 
 
 def in_project(user: User, parts: dict[str, Any]) -> dict[str, Any]:
-    return {"access": access_to(user, get_object_or_404(Project, slug=parts["slug"]))}
+    return {"access": access_to(user, parts["slug"])}
 
 
 def anywhere(user: User, parts: dict[str, Any]) -> dict[str, Any]:

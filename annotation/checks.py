@@ -1,7 +1,6 @@
 """Runs the gates on stored sheets."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from annotation.evidence import CONTEXT_ROLES, Evidence, evidence_of
 from annotation.gates.duplicates import twin_key
 from annotation.gates.gate import Finding, Setting, Twin
 from annotation.models import DataPoint, Sheet
-from annotation.pixels import image_for_crops, look_at, pixels_of
+from annotation.pixels import Measurements, image_for_crops
 from papers.models import Document, Figure
 from papers.text import letters
 from taxonomy.codebook import Codebook
@@ -33,8 +32,11 @@ def findings_of(sheet: Sheet, content: Content | None = None, codebook: Codebook
     content = content or sheet.parsed
     if not content.points:
         return []
-    setting = _setting_of(sheet.figure, content, codebook or current_version(sheet.project).codebook)
-    return [finding for evidence in setting.points for finding in gates.check(evidence, setting)]
+    measured = Measurements(sheet, content.crops)
+    setting = _setting_of(sheet.figure, content, codebook or current_version(sheet.project).codebook, measured)
+    findings = [finding for evidence in setting.points for finding in gates.check(evidence, setting)]
+    measured.keep()
+    return findings
 
 
 def check_points(
@@ -52,7 +54,8 @@ def check_points(
         batch = batch.defer("sketch", "sheet__figure__proposals", "sheet__figure__document__letters")
         for done, (sheet, rows) in enumerate(groupby(batch, key=lambda point: point.sheet), start):
             progress(done, len(sheet_ids))
-            setting = _setting_of(sheet.figure, sheet.parsed, codebook)
+            content = sheet.parsed
+            setting = _setting_of(sheet.figure, content, codebook, Measurements(sheet, content.crops))
             by_key = {evidence.point.key: evidence for evidence in setting.points}
             for row in rows:
                 row.sheet = sheet
@@ -63,7 +66,7 @@ def check_points(
                 )
 
 
-def _setting_of(figure: Figure, content: Content, codebook: Codebook) -> Setting:
+def _setting_of(figure: Figure, content: Content, codebook: Codebook, measured: Measurements) -> Setting:
     texts = list(Document.objects.filter(paper=figure.paper_id).values_list("letters", flat=True))
     image, points = image_for_crops(figure, content.crops), list(evidence_of(content).values())
     return Setting(
@@ -74,8 +77,8 @@ def _setting_of(figure: Figure, content: Content, codebook: Codebook) -> Setting
         method_names=[method.name for method in content.methods if method.role not in CONTEXT_ROLES],
         quotable=" ".join([*texts, letters(figure.caption)]) if texts else None,
         panels=content.panels,
-        crop=lambda tile: pixels_of(image, figure.bounds).crop(tile),
-        look=partial(look_at, image, figure.bounds),
+        look=measured.look,
+        same_pixels=measured.same,
         inscriptions=figure.inscriptions_in(image),
         points=points,
         twins=_twins_of(figure, points),

@@ -50,6 +50,7 @@ class Sheet(models.Model):
     canvas_width = models.FloatField(help_text="A trigger refuses content with a panel that is not within this size.")
     canvas_height = models.FloatField()
     content = models.JSONField()
+    measurements = models.JSONField(default=dict, help_text="Of its crops, by the gates. See `annotation.pixels`.")
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
     seconds_worked = models.FloatField(default=0)

@@ -67,7 +67,7 @@ def own_open_sheets(access: Access) -> QuerySet[Sheet]:
 
 
 def next_sheet(access: Access) -> Sheet | None:
-    if sheet := own_open_sheets(access).first():
+    if sheet := own_open_sheets(access).select_related("author", "figure__paper").first():
         return sheet
     _end_expired_leases(access)
     # Those who ask at the same moment pass over each other's figure, and do not all try for the best one.

@@ -1,7 +1,8 @@
 """Filtering a project's data points, and writing them as CSV."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -74,20 +75,26 @@ class Filters(forms.Form):
     def __init__(self, query: QueryDict, access: Access, codebook: Codebook) -> None:
         super().__init__(query)
         self._access = access
-        worked = Exists(Sheet.objects.filter(project=access.project, author=OuterRef("pk")))
-        people = User.objects.filter(Q(pk__in=access.project.memberships.values("user")) | worked).order_by("username")
-        self._people = dict(people.values_list("username", "pk"))
         gone = [(former.key, former.name) for former in codebook.former if former.key not in codebook.merged_into]
-        choices: dict[str, Any] = {
-            "leaf": [*codebook.leaf_choices, *([("Split or retired", gone)] if gone else [])],
-            "reason": [(reason.key, reason.name) for reason in codebook.reason_by_key.values()],
-            "person": [(name, name) for name in self._people],
-            "gate": [(gate.name, gate.title) for gate in GATES],
+        choices: dict[str, Callable[[], list[Any]]] = {
+            "leaf": lambda: [*codebook.leaf_choices, *([("Split or retired", gone)] if gone else [])],
+            "reason": lambda: [(reason.key, reason.name) for reason in codebook.reason_by_key.values()],
+            "person": lambda: [(name, name) for name in self._people],
+            "gate": lambda: [(gate.name, gate.title) for gate in GATES],
         }
         for name, field in self.fields.items():
             field.widget.attrs.update({"aria-label": field.label, "placeholder": field.label})
             if name in choices and isinstance(field, forms.ChoiceField):
-                field.choices = [("", f"Any {str(field.label).lower()}"), *choices[name]]
+                # Worked out only when they are shown or chosen from, which a script's plain list does not need.
+                blank, listed = ("", f"Any {str(field.label).lower()}"), choices[name]
+                field.choices = lambda blank=blank, listed=listed: [blank, *listed()]
+
+    @cached_property
+    def _people(self) -> dict[str, int]:
+        project = self._access.project
+        worked = Exists(Sheet.objects.filter(project=project, author=OuterRef("pk")))
+        people = User.objects.filter(Q(pk__in=project.memberships.values("user")) | worked).order_by("username")
+        return dict(people.values_list("username", "pk"))
 
     def points(self, *, any_state: bool = False) -> QuerySet[DataPoint]:
         """None if a filter is not understood, so that an export or assignment never takes in more than was meant."""
@@ -95,7 +102,7 @@ class Filters(forms.Form):
         if not self.is_valid():
             return points.none()
         wanted = self.cleaned_data
-        person, papers = self._people.get(wanted["person"]), self._access.project.papers
+        person, papers = wanted["person"] and self._people[wanted["person"]], self._access.project.papers
         conditions = {
             "q": Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]),
             "paper": Q(paper__in=papers.filter(Q(title__icontains=wanted["paper"]) | Q(key=wanted["paper"]))),

@@ -9,7 +9,7 @@ from annotation.content import Content, carried_over
 from annotation.evidence import Evidence, evidence_of
 from annotation.gates.duplicates import twin_key
 from annotation.models import DataPoint, GateFailure, Revision, Sheet
-from annotation.pixels import image_for_crops, look_at
+from annotation.pixels import Measurements
 from taxonomy.versions import current_version
 
 
@@ -34,12 +34,14 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
         if row.state != DataPoint.State.RETURNED:  # It stays returned, with its note, until it is submitted again.
             row.state = DataPoint.State.DRAFT
         _describe(row, evidence)
+        row.codebook_version = version
         changed.append(row)
-    if changed:
-        for row in changed:
-            row.codebook_version = version
-            row.save()
-        GateFailure.objects.filter(data_point__in=changed).delete()
+    new, earlier = [row for row in changed if not row.pk], [row for row in changed if row.pk]
+    DataPoint.objects.bulk_create(new)
+    for row in earlier:
+        row.save()
+    if earlier:
+        GateFailure.objects.filter(data_point__in=earlier).delete()
     for row in rows.values():
         if row.state != DataPoint.State.DRAFT:
             access.log("data_point.deleted", data_point=row.pk, sheet=sheet.pk, state=row.state)
@@ -48,11 +50,11 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
 
 
 def mark_submitted(sheet: Sheet, content: Content, rows: Iterable[DataPoint]) -> None:
-    image, evidence_by_key = image_for_crops(sheet.figure, content.crops), evidence_of(content)
+    measured, evidence_by_key = Measurements(sheet, content.crops), evidence_of(content)
     for row in rows:
         winner = evidence_by_key[row.key].winner
         row.state = DataPoint.State.SUBMITTED
-        row.sketch = look_at(image, sheet.figure.bounds, winner).sketch.hex() if winner else ""
+        row.sketch = measured.look(winner).sketch.hex() if winner else ""
         row.save(update_fields=["state", "sketch"])
 
 

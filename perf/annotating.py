@@ -65,7 +65,8 @@ class Ours:
     def browse(self, call: Client, figure: int) -> None:
         call("list", "GET", f"{self.project}data-points/?limit={PAGE}")
         assert b'"blur"' in call("filter", "GET", f"{self.project}data-points/?limit={PAGE}&leaf=blur")
-        call("open", "GET", f"/api/v1/sheets/{figure}/")
+        own = call("find", "GET", f"{self.project}sheets/?author=annotator0&after={figure}&limit=1")
+        call("open", "GET", f"/api/v1/sheets/{json.loads(own)['results'][0]['id']}/")
 
     def annotate(self, call: Client) -> None:
         sheet = msgspec.json.decode(call("next", "POST", f"{self.project}sheets/next/", {}))["next"]
@@ -166,7 +167,7 @@ def measure(options: Options) -> Iterator[Row]:
         clients = [server.clients()[0] for server in servers]
         for turn in range(TURNS):
             for server, call in zip(servers, clients, strict=True):
-                server.tool.browse(call, 1 + (turn + 1) * figures // (TURNS + 1))
+                server.tool.browse(call, 1 + turn * figures // (TURNS + 2))
                 server.tool.annotate(call)
         for step, target in RATIO_TARGETS.items():
             medians = (1000 * statistics.median(call.seconds[step]) for call in clients)

@@ -26,10 +26,12 @@ def first_load(browser: Browser, url: str, cookie: str, ready: str) -> tuple[flo
     name, _, value = cookie.strip().partition("=")
     with browser.new_context(viewport=SCREEN) as context:
         context.add_cookies([{"name": name, "value": value, "domain": "127.0.0.1", "path": "/"}])
-        context.add_init_script(
-            f"(function f() {{ if ({ready}) window.readyAt = performance.now(); else requestAnimationFrame(f); }})()"
-        )
+        context.add_init_script(f"""window.readyAt = new Promise(function look(done) {{
+          if ({ready}) done(performance.now());
+          else requestAnimationFrame(() => look(done));
+        }})""")
         page = context.new_page()
         page.wait_for_timeout(500)  # Its process is still starting.
         page.goto(url, wait_until="commit")
-        return page.wait_for_function("window.readyAt", polling=200).json_value(), page.evaluate(SCRIPT_BYTES) / 1000
+        ready_at = page.evaluate("Promise.race([readyAt, new Promise((_, fail) => setTimeout(fail, 60000))])")
+        return ready_at, page.evaluate(SCRIPT_BYTES) / 1000

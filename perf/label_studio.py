@@ -112,11 +112,12 @@ def label_studio(
         **{f"POSTGRE_{name}": str(value) for name, value in database.items()},
         **QUIET,
     }
+    quiet = {"env": variables, "cwd": folder, "stderr": subprocess.DEVNULL}
     seed = json.dumps([*sizes, CONFIG, [annotation("detail"), annotation("blur")]])
-    printed = subprocess.check_output([python, "-c", SEED], input=seed, text=True, env=variables, cwd=folder)
+    printed = subprocess.check_output([python, "-c", SEED], input=seed, text=True, **quiet)
     port = free_port()
     serve = f"-m gunicorn -w 4 --preload --timeout 900 --log-level error -b 127.0.0.1:{port} core.wsgi:application"
-    server = subprocess.Popen([python, *serve.split()], env=variables, cwd=folder, stdout=subprocess.DEVNULL)
+    server = subprocess.Popen([python, *serve.split()], stdout=subprocess.DEVNULL, **quiet)
     try:
         httpx.Client(transport=httpx.HTTPTransport(retries=9), timeout=120).get(f"http://127.0.0.1:{port}/health")
         yield port, *json.loads(printed.splitlines()[-1]), psutil.Process(server.pid)

@@ -40,7 +40,7 @@ def lock_figure(figure: Figure) -> None:
 
 def submitted_sheets(figure: Figure) -> list[Sheet]:
     sheets = figure.sheets.filter(submitted_at__isnull=False).exclude(state=Sheet.State.SKIPPED)
-    return list(sheets.exclude(kind=Sheet.Kind.ADJUDICATED).select_related("author").order_by("pk"))
+    return list(sheets.exclude(kind=Sheet.Kind.ADJUDICATED).select_related("author", "project").order_by("pk"))
 
 
 def settle(figure: Figure) -> None:
@@ -50,7 +50,8 @@ def settle(figure: Figure) -> None:
     figure.save(update_fields=["annotated_at"])
     state = _state_of(case, sheets[:2])
     if state is None:
-        Case.objects.filter(figure=figure).delete()
+        if case.pk:
+            case.delete()
     else:
         case.state = state
         case.save()

@@ -69,7 +69,7 @@ class PreviewedQuestion(msgspec.Struct):
 
 def _visible_sheet(user: User, parts: dict[str, Any]) -> dict[str, Any]:
     sheet = get_object_or_404(sheets_with_figures(), pk=parts["sheet_id"])
-    access = access_to(user, sheet.project)
+    access = access_to(user, sheet.project.slug)
     require_visible(access, sheet)
     return {"access": access, "sheet": sheet}
 

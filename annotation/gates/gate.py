@@ -3,7 +3,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import msgspec
-from PIL import Image
 
 from annotation.content import Panel
 from annotation.evidence import Evidence, Tile
@@ -33,8 +32,8 @@ class Setting(msgspec.Struct):
     codebook: Codebook
     paper_title: str
     method_names: list[str]
-    crop: Callable[[Tile], Image.Image]
     look: Callable[[Tile], Look]
+    same_pixels: Callable[[Tile, Tile], bool]
     figure_box: Box = (0, 0, 0, 0)
     pixels_per_unit: float = 1
     quotable: str | None = None

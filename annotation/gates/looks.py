@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
+MEASURES_VERSION = 1  # Sheets keep their measurements: raise it whenever the same crop would give others.
 GRID = 8
 FLAT_RANGE = 4
 NEARLY_WHITE = 245
@@ -63,8 +64,11 @@ def _frame_of(crop: Image.Image) -> tuple[int, ...] | None:
     if min(crop.size) < 6 * FRAME_REACH:
         return None
     pixels = np.asarray(crop)
-    inside = _ring_colour(pixels, 2 * FRAME_REACH)
-    for inset in range(FRAME_REACH):
+    # Few crops have a vivid line even along the top, and that is quick to see.
+    tops = pixels[:FRAME_REACH, FRAME_REACH:-FRAME_REACH].mean(axis=1)
+    insets = np.flatnonzero(np.ptp(tops, axis=1) >= FRAME_MIN_SATURATION / 2).tolist()
+    inside = _ring_colour(pixels, 2 * FRAME_REACH) if insets else None
+    for inset in insets:
         colour = _ring_colour(pixels, inset)
         if colour and max(colour) - min(colour) >= FRAME_MIN_SATURATION and colour != inside:
             return tuple(channel // 128 for channel in colour)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from annotation.evidence import Evidence, Tile, area, overlap
 from annotation.gates.gate import Gate, Setting, Severity, quoted
-from annotation.gates.looks import same_pixels, sketches_match
+from annotation.gates.looks import sketches_match
 from annotation.gates.mentions import CITATION, SELF_REFERENCE, first_name_in
 
 MIN_SHARE_VISIBLE = 0.4
@@ -28,9 +28,7 @@ def crops_show_something(evidence: Evidence, setting: Setting) -> str | None:
 
 def candidates_differ(evidence: Evidence, setting: Setting) -> str | None:
     for a, b in combinations(evidence.candidates, 2):
-        if sketches_match(setting.look(a).sketch, setting.look(b).sketch) and same_pixels(
-            setting.crop(a), setting.crop(b)
-        ):
+        if sketches_match(setting.look(a).sketch, setting.look(b).sketch) and setting.same_pixels(a, b):
             return (
                 f"The crops of {quoted([a.method, b.method])} are identical. "
                 "If their outputs are drawn over the picture, use crops as printed; otherwise drop one."

@@ -2,12 +2,15 @@ import io
 import json
 
 import pytest
+from django.core.files.storage import default_storage
 from PIL import Image, ImageDraw, ImageFont
 
 from annotation.checks import findings_of
 from annotation.content import Claim, Content, Origin, Point
 from annotation.evidence import Evidence, Tile
 from annotation.gates import GATES, claims
+from annotation.models import Sheet
+from annotation.pixels import pixels_of
 from papers import files
 from papers.models import Figure
 from papers.png import png_of
@@ -265,3 +268,17 @@ def test_the_gates_on_meaning_seldom_doubt_a_real_claim(real_data):
                 doubted.append(claim["text"])
     assert total > 50
     assert len(doubted) <= 0.05 * total, doubted
+
+
+def test_a_crop_is_measured_once_and_again_when_its_box_moves(annotator):
+    sheet = factories.submitted_sheet(annotator)
+    picture = files.read(sheet.figure.image)
+    pixels_of.cache_clear()
+    default_storage.delete(sheet.figure.image)
+    assert findings_of(Sheet.objects.get()) == []
+
+    files.store(picture, ".png")
+    content, measured = sheet.parsed, len(sheet.measurements)
+    content.panels[WINNER].box = content.panels[RIVAL].box
+    assert "candidates_differ" in {finding.gate for finding in findings_of(sheet, content)}
+    assert len(Sheet.objects.get().measurements) == measured

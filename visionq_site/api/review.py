@@ -16,7 +16,7 @@ from annotation.content import Key, Name, Text
 from annotation.evidence import Evidence, evidence_of
 from annotation.gate_runs import request_gate_run
 from annotation.gates.gate import Finding
-from annotation.records import Filters, shown_state, with_details
+from annotation.records import Filters, shown_state
 from taxonomy.versions import current_version
 from visionq_site.api.jobs import Queued
 from visionq_site.api.shared import Body, Listing, Page, page_of, valid
@@ -88,7 +88,9 @@ def list_data_points(request: Request, access: Access, query: PointFilters) -> P
     wanted = QueryDict(mutable=True)
     wanted.update(msgspec.structs.asdict(query))
     filters = valid(Filters(wanted, access, current_version(access.project).codebook))
-    return page_of(request, query, with_details(filters.points()), _data_point)
+    # Planning the joins of the Review page's list would take longer than reading these.
+    rows = filters.points().select_related("sheet__author", "reviewer").defer("sheet__content", "sheet__measurements")
+    return page_of(request, query, rows, _data_point)
 
 
 @api.get("data-points/<int:point_id>/", Role.REVIEWER)
@@ -122,7 +124,7 @@ def _data_point(point: models.DataPoint) -> DataPoint:
         sheet_id=point.sheet_id,
         key=point.key,
         figure_id=point.sheet.figure_id,
-        paper_id=point.sheet.figure.paper_id,
+        paper_id=point.paper_id,
         state=shown_state(point),
         made_by=point.sheet.made_by,
         leaf=point.leaf,

@@ -9,7 +9,7 @@ from annotation.content import Claim, Crops, Point
 from annotation.evidence import Evidence, Tile
 from annotation.gates import claims, completeness, names, pixels, wording
 from annotation.gates.gate import Gate, Setting
-from annotation.gates.looks import Look, look_of
+from annotation.gates.looks import Look, look_of, same_pixels
 from annotation.gates.mentions import SELF_REFERENCE
 from benchmark.releases.frozen import Frozen
 from papers.proposals import Role
@@ -50,5 +50,8 @@ def failed_gates(question: Frozen, crops: list[Image.Image], title: str, codeboo
     def look(tile: Tile) -> Look:
         return look_of(crops[int(tile.panel)])
 
-    setting = Setting(codebook, title, question.methods, crop=lambda tile: crops[int(tile.panel)], look=look)
+    def same(first: Tile, second: Tile) -> bool:
+        return same_pixels(crops[int(first.panel)], crops[int(second.panel)])
+
+    setting = Setting(codebook, title, question.methods, look, same)
     return [finding.gate for finding in gates.check(evidence, setting, (*TEXT_GATES, *(pixels.GATES if crops else ())))]
