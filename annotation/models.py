@@ -78,6 +78,8 @@ class Sheet(models.Model):
                     "panels_kept",
                 ]
             ),
+            models.Index(fields=["project", "standing", "example_sizes", "author", "submitted_at"]),
+            models.Index(fields=["project", "state"]),
             models.Index(fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="sheet_leases"),
         ]
 
@@ -185,7 +187,7 @@ class DataPoint(models.Model):
             models.Index(fields=["project", "leaf", "standing", "state", "author"]),
             models.Index(fields=["project", "twin_key", "state"]),
             models.Index(fields=["project", "author", "standing", "passed_first_time", "kept_winner", "kept_leaf"]),
-            models.Index(fields=["project", "reviewer"]),
+            models.Index(fields=["project", "reviewer", "paper"]),
             models.Index(fields=["project", "assignee", "standing", "state"]),
         ]
 

@@ -103,10 +103,12 @@ class Filters(forms.Form):
             return points.none()
         wanted = self.cleaned_data
         person, papers = wanted["person"] and self._people[wanted["person"]], self._access.project.papers
+        # Searched by themselves, the rows are read in the order in which they are stored, which is much quicker.
+        rows = self._access.project.data_points
         conditions = {
-            "q": Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]),
+            "q": Q(pk__in=rows.filter(Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]))),
             "paper": Q(paper__in=papers.filter(Q(title__icontains=wanted["paper"]) | Q(key=wanted["paper"]))),
-            "method": Q(methods__icontains=wanted["method"]),
+            "method": Q(pk__in=rows.filter(methods__icontains=wanted["method"])),
             "leaf": Q(leaf=wanted["leaf"]),
             "reason": Q(reason=wanted["reason"]),
             "person": Q(author=person) | Q(reviewer=person) | Q(assignee=person),

@@ -70,7 +70,7 @@ def _paper(admin: Access, number: int, models: list[Figure], dice: random.Random
         year=dice.randrange(2020, 2026),
         task_type=dice.choice(list(TASK_TYPES)[: dice.randrange(1, 26)]),
     )
-    texts = [factories.CLAIM, figures.RESULTS, *PARAGRAPHS] if whole else []
+    texts = [factories.CLAIM, figures.RESULTS, *PARAGRAPHS] if whole else [factories.CLAIM]
     document = Document.objects.create(
         project=admin.project, paper=paper, name="paper.pdf", file=f"{number}.pdf", letters=letters(" ".join(texts))
     )

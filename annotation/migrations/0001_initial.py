@@ -171,7 +171,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='datapoint',
-            index=models.Index(fields=['project', 'reviewer'], name='annotation__project_c09c4a_idx'),
+            index=models.Index(fields=['project', 'reviewer', 'paper'], name='annotation__project_1526df_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='sheet',
+            index=models.Index(fields=['project', 'standing', 'example_sizes', 'author', 'submitted_at'], name='annotation__project_824518_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='sheet',
+            index=models.Index(fields=['project', 'state'], name='annotation__project_8f3db2_idx'),
         ),
         migrations.AddIndex(
             model_name='datapoint',

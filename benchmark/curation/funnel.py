@@ -66,7 +66,7 @@ class Todo:
     runs: int
 
 
-def funnel_of(project: Project, release: Release | None) -> Funnel:
+def funnel_of(project: Project, release: Release | None, unreleased: int) -> Funnel:
     is_comparison, is_annotated = Q(triage=Figure.Triage.COMPARISON), Q(annotated_at__isnull=False)
     figures = project.figures.aggregate(
         all=Count("pk"),
@@ -118,7 +118,7 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
             Drop("superseded by another sheet", states["superseded"]),
         ),
         validated=_step("Validated", states["validated"], *reasons),
-        in_scope=_step("In scope", in_scope, *_release_drops(project, release)),
+        in_scope=_step("In scope", in_scope, Drop("not released yet", unreleased), *_left_out_of(release)),
         questions=_step(
             f"Questions in {str(release).lower()}" if release else "Questions",
             release.summary.counts.questions if release else 0,
@@ -126,29 +126,24 @@ def funnel_of(project: Project, release: Release | None) -> Funnel:
     )
 
 
-def todo_of(access: Access, release: Release | None) -> Todo:
+def todo_of(access: Access, release: Release | None, unreleased: int) -> Todo:
     runs = Run.objects.filter(release=release, result__isnull=False, is_withdrawn=False).count() if release else 0
     return Todo(
         annotate=progress_of(access).left,
         review=waiting_for(access).count(),
         adjudicate=access.project.cases.filter(state=Case.State.DISPUTED).count(),
-        release=_validated_since(access.project, release) > 0,
+        release=unreleased > 0,
         judge=release is not None and not runs,
         runs=runs,
     )
 
 
-def _release_drops(project: Project, release: Release | None) -> list[Drop]:
-    drops = [Drop("not released yet", _validated_since(project, release))]
-    if release:
-        dropped = release.summary.dropped_data_points | release.summary.dropped_questions
-        drops += [
-            Drop(f"left out: {cause.lower()}", count) for cause, count in dropped.items() if cause != OUT_OF_SCOPE
-        ]
-    return drops
+def _left_out_of(release: Release | None) -> list[Drop]:
+    dropped = release.summary.dropped_data_points | release.summary.dropped_questions if release else {}
+    return [Drop(f"left out: {cause.lower()}", count) for cause, count in dropped.items() if cause != OUT_OF_SCOPE]
 
 
-def _validated_since(project: Project, release: Release | None) -> int:
+def validated_since(project: Project, release: Release | None) -> int:
     points = validated_points(project).exclude(leaf="")
     return (points.filter(reviewed_at__gt=release.built_at) if release else points).count()
 

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import Access, project_view
 from accounts.models import Role
 from accounts.navigation import back
-from benchmark.curation.funnel import funnel_of, todo_of
+from benchmark.curation.funnel import funnel_of, todo_of, validated_since
 from benchmark.curation.opt_out import set_opt_out
 from benchmark.curation.people import work_of
 from jobs.models import Job
@@ -16,10 +16,10 @@ SAMPLE_QUESTIONS = 3
 @project_view()
 def project(request: HttpRequest, access: Access) -> HttpResponse:
     jobs, release = access.project.jobs, access.project.releases.filter(is_imported=False).first()
-    work = work_of(access)
+    work, unreleased = work_of(access), validated_since(access.project, release)
     context = {
-        "funnel": funnel_of(access.project, release),
-        "todo": todo_of(access, release),
+        "funnel": funnel_of(access.project, release, unreleased),
+        "todo": todo_of(access, release, unreleased),
         "people": work.people,
         "suggestions": work.suggestions,
         "release": release,

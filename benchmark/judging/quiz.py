@@ -66,5 +66,6 @@ def _allowed(access: Access, release: Release) -> Mask:
     project, user = access.project, access.user
     sheets = project.sheets.filter(author=user).values_list("figure__paper__key", flat=True)
     cases = project.cases.filter(adjudicator=user).values_list("figure__paper__key", flat=True)
-    reviews = project.data_points.filter(reviewer=user).values_list("sheet__figure__paper__key", flat=True)
+    reviewed = project.data_points.filter(reviewer=user).values("paper")
+    reviews = project.papers.filter(pk__in=reviewed).values_list("key", flat=True).order_by()
     return ~catalogue_of(release).papers.mask(*sheets.union(cases, reviews))

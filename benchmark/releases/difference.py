@@ -20,6 +20,10 @@ def previous_of(release: Release) -> Release | None:
 
 
 def difference(earlier: Release, later: Release) -> Difference:
+    return later.remembered(f"difference-from-{earlier.pk}", lambda: _compare(earlier, later))
+
+
+def _compare(earlier: Release, later: Release) -> Difference:
     before, after = (
         {
             key: ((composite, winner), side)

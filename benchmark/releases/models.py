@@ -1,7 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar, cast
 
 import msgspec
+from django.core.cache import cache
 from django.db import models
 
 from accounts.models import Project
@@ -14,6 +16,7 @@ from taxonomy.codebook import Codebook
 from taxonomy.models import parse_codebook
 
 BATCH = 500
+T = TypeVar("T")
 
 
 class WholeReleases(models.Manager["Release"]):
@@ -42,6 +45,10 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return f"Release {self.number}"
+
+    def remembered(self, name: str, work_out: Callable[[], T]) -> T:
+        """For what follows from it alone. `built_at` tells it from an earlier one with its id, as after a restore."""
+        return cast(T, cache.get_or_set(f"release-{self.pk}-{self.built_at.timestamp()}-{name}", work_out, None))
 
     @cached_property
     def summary(self) -> Summary:

@@ -134,14 +134,14 @@ def _preview(release: Release, orders: Orders, page_number: str | None) -> dict[
     catalogue, mask = catalogue_of(release), splits_of(release)["train"]
     positions = np.flatnonzero(mask).tolist()
     keys = (catalogue.keys[position] for position in positions)
-    balance = balance_of(
-        zip(keys, catalogue.choices[mask].tolist(), catalogue.winners[mask].tolist(), strict=True), orders
-    )
+    questions = zip(keys, catalogue.choices[mask].tolist(), catalogue.winners[mask].tolist(), strict=True)
+    balance = release.remembered(f"balance-{orders}", lambda: balance_of(questions, orders))
     made = release.pair_sets.select_related("job").filter(orders=orders).first()
     if made and made.counts:
         surveyed, with_evidence = made.counts["questions"], made.counts["with_evidence"]
     else:
-        sample = list(lessons_at(release, catalogue.shuffled(mask, "survey")[:SURVEYED]))
+        drawn = release.remembered("survey", lambda: catalogue.shuffled(mask, "survey")[:SURVEYED])
+        sample = list(lessons_at(release, drawn))
         surveyed, with_evidence = len(sample), sum(bool(lesson.evidence) for lesson in sample)
     page, cards = Paginator(positions, PAGE).get_page(page_number), []
     for lesson in lessons_at(release, list(page)):

@@ -13,7 +13,6 @@ commands = click.Group()
 @click.option("--workers/--no-workers", default=True, help="Leave the workers out where they run elsewhere.")
 def serve(workers: bool) -> None:
     """Start the web server and the workers."""
-    start_django(migrate=True)
     from visionq_site.commands.serve import serve
 
     serve(with_workers=workers)

@@ -12,19 +12,26 @@ from django.conf import settings
 from django.db import connection
 
 from accounts.errors import RefusedError
-from accounts.invitations import setup_token
-from jobs.models import Queue
+from visionq_site.commands.startup import load_settings, start_django
+from visionq_site.starting import hold_web
 from visionq_site.supervisor import Supervisor
 
 SCRATCH_LIFE = timedelta(days=1)
 
 
 def serve(*, with_workers: bool) -> None:
+    load_settings()
     _require_free_port()
-    _clear_old_scratch()
-    token = setup_token()
-    connection.close()
-    with contextlib.suppress(KeyboardInterrupt), Supervisor(["web"]) as children:
+    with contextlib.suppress(KeyboardInterrupt), hold_web() as hold, Supervisor(["web"]) as children:
+        start_django(migrate=True)
+        # These need the apps to be loaded.
+        from accounts.invitations import setup_token
+        from jobs.models import Queue
+
+        _clear_old_scratch()
+        token = setup_token()
+        connection.close()
+        hold.close()
         while not _is_ready():
             children.revive()
             time.sleep(0.02)

@@ -1,6 +1,7 @@
 """What every command that uses the database does first."""
 
 import os
+from importlib import import_module
 
 import django
 from django.conf import settings
@@ -11,12 +12,17 @@ from accounts.errors import RefusedError
 from jobs.outages import DATABASE_DAMAGED, DISK_FULL, is_database_away, is_disk_full
 
 
-def start_django(*, migrate: bool) -> None:
+def load_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "visionq_site.settings"
     try:
-        django.setup()
+        import_module("visionq_site.settings")
     except ImproperlyConfigured as error:
         raise RefusedError(str(error)) from error
+
+
+def start_django(*, migrate: bool) -> None:
+    load_settings()
+    django.setup()
     if settings.BUCKET:
         default_storage.require_reachable()  # type: ignore[attr-defined]
     if migrate:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.core.cache import cache
 from django.db.models import Count
 
 from accounts.access import Access
@@ -94,7 +93,7 @@ def _of_release(release: Release) -> Corpus:
         points = {(each.paper_key, each.axis, each.leaf, _point_of(each)) for each in release.frozen_questions()}
         return [(*group, count) for group, count in Counter(point[:3] for point in points).items()]
 
-    groups = cache.get_or_set(f"coverage-{release.pk}-{release.built_at.timestamp()}", counted, None) or []
+    groups = release.remembered("coverage", counted)
     details = release.paper_details
     papers = [PaperFacts(each.id, each.title, each.venue, each.year, each.task_type) for each in details.values()]
     papers += [PaperFacts(key, "", "", None, "") for key in sorted({group[0] for group in groups} - details.keys())]
