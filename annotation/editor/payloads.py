@@ -11,7 +11,7 @@ from annotation.checks import findings_of
 from annotation.content import Content
 from annotation.editor.excerpts import Excerpt, offered_excerpts
 from annotation.editor.suggestions import KnownMethod, known_methods, leaves_for
-from annotation.gates.completeness import PROMPT_AXIS
+from annotation.gates.completeness import PROMPT_AXIS, REFERENCE_AXIS
 from annotation.gates.gate import Finding
 from annotation.models import DataPoint, Sheet
 from annotation.queue import Progress, outlook_of
@@ -139,6 +139,7 @@ def codebook_payload(project: Project) -> dict[str, Any]:
         ],
         "merged_into": codebook.merged_into,
         "prompt_axis": PROMPT_AXIS,
+        "reference_axis": REFERENCE_AXIS,
         "misfit": NO_LEAF_FITS.key,
     }
 

@@ -78,7 +78,8 @@ async function sendAll(chosen) {
   for (const [index, file] of uploads.entries()) {
     status.textContent = `Uploading ${index + 1} of ${uploads.length}: ${file.name}`;
     try {
-      if (await send(file)) leaveWhenRead = true;
+      // A table changes the list on this page, and adds no figure.
+      if (await send(file)) leaveWhenRead ||= !TABLE.test(file.name);
       else known.push(file.name);
     } catch (error) {
       const line = refusals.appendChild(document.createElement("li"));

@@ -106,6 +106,13 @@ def test_the_cap_is_for_training_alone_and_the_benchmark_asks_each_test_point_on
     )
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_paper_does_not_swamp_a_small_side(seed):
+    papers = {f"paper_{number}": Counter({LEAVES[number % 3]: 3}) for number in range(10)}
+    sides = split_papers(papers | {"large": Counter({LEAVES[3]: 20})}, {}, Settings().shares, seed)
+    assert (sides["large"], set(sides.values())) == ("train", {"train", "validation", "test"})
+
+
 def test_a_corpus_of_the_papers_size_is_split_in_its_shares_leaf_by_leaf():
     generator = random.Random(0)
     weights = [1 / rank for rank in range(1, len(LEAVES) + 1)]

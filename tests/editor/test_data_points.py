@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from annotation.editor import suggestions
 from annotation.models import DataPoint, Sheet
 from taxonomy.models import CodebookVersion
 from taxonomy.versions import current_version
@@ -213,3 +214,15 @@ def test_a_reviewer_can_look_at_a_sheet_but_not_change_it(page_of, annotator, re
     expect(editor.panels).to_have_count(8)
     expect(editor.rows.filter(has_text="Submitted")).to_have_count(2)
     expect(editor.button("Submit")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("with_input", "leaf"), [(True, "edit_preservation"), (False, "blur")])
+def test_a_leaf_that_needs_a_reference_comes_first_only_where_there_is_one(
+    editor_of, annotator, monkeypatch, with_input, leaf
+):
+    monkeypatch.setattr(suggestions, "suggest_leaves", lambda *_: ["edit_preservation", "blur"])
+    methods = {name: role for name, role in factories.METHODS.items() if with_input or name != "Input"}
+    figures.comparison(annotator.project, methods=methods)
+    editor = editor_of(annotator)
+    editor.press("Enter", "1", "q", "Enter")
+    assert verdicts(editor.saved_content())[0][-1] == leaf

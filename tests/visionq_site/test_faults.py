@@ -17,12 +17,14 @@ from tests.visionq_site.test_deployment import ADMIN
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("options", [[], pytest.param(["--team"], marks=pytest.mark.team)], ids=["solo", "team"])
-def test_killing_each_part_in_turn_loses_nothing(options):
-    command = [sys.executable, "-m", "perf.drill", "--only", "faults", "--json", *options]
-    result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=900)
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert json.loads(result.stdout)["audit"]["acknowledged_saves"] > 100
+@pytest.mark.team
+def test_killing_each_part_in_turn_loses_nothing():
+    command = [sys.executable, "-m", "perf", "drill", "--json"]
+    printed = subprocess.check_output(command, cwd=Path(__file__).parents[2], timeout=1500)
+    rows = {row["name"]: row["ours"] for row in json.loads(printed)}
+    for set_up in ("SQLite", "Team"):
+        assert rows[f"{set_up}: acknowledged saves"] > 100
+        assert rows[f"{set_up}: saves lost"] == rows[f"{set_up}: saves applied twice"] == 0
 
 
 @pytest.fixture

@@ -82,6 +82,7 @@ type Codebook = {
   former: Former[];
   merged_into: Record<Key, Key>;
   prompt_axis: Key;
+  reference_axis: Key;
   misfit: Key;
 };
 type Question = { text: string; image: string; answer: string };

@@ -9,6 +9,8 @@ import { set, state, tell } from "../store.js";
 import { openClaim } from "./claims.js";
 import { boxOfExamples } from "./panels.js";
 
+const CONTEXT_ROLES = ["input", "reference"];
+
 /** @param {State} state @returns {Point[]} */
 export const openPoints = ({ content, points }) => pick(content.points, points);
 
@@ -19,12 +21,16 @@ export const openPoints = ({ content, points }) => pick(content.points, points);
 export const outputsOf = ({ content, examples }) => methodsIn(content, examples).filter(isOutput);
 
 /**
- * Where its leaf has been split, the parts come first.
+ * Where its leaf has been split, the parts come first. Those that need a reference come last where there is none.
  * @param {State} state
  */
 export function suggestedLeaves(state) {
   const parts = find(state.codebook.former, openPoints(state)[0]?.leaf)?.successors ?? [];
-  const keys = new Set([...parts, ...(state.suggestedLeaves.get(openClaim(state)?.text ?? "") ?? [])]);
+  const hasReference = methodsIn(state.content, state.examples).some(({ role }) => CONTEXT_ROLES.includes(role));
+  /** @param {Key} key */
+  const isBlocked = (key) => !hasReference && find(state.codebook.leaves, key)?.axis === state.codebook.reference_axis;
+  const ranked = state.suggestedLeaves.get(openClaim(state)?.text ?? "") ?? [];
+  const keys = new Set([...parts, ...ranked.filter((key) => !isBlocked(key)), ...ranked]);
   return [...keys].flatMap((key) => find(state.codebook.leaves, key) ?? []).slice(0, 3);
 }
 
