@@ -17,7 +17,7 @@ class Recipe(msgspec.Struct, frozen=True):
     learning_rate: float = 2e-5
     tunes_vision: bool = True
     precision: Literal["fp16", "bf16"] = "fp16"
-    """Without a CUDA GPU, fp16 means 32 bits."""
+    """Without a CUDA GPU, either means 32 bits."""
     beta: float = 0.3
     rank: int = 16
     alpha: int = 32

@@ -51,7 +51,8 @@ def tune(pairs: Path, recipe: Recipe, work: Path, watcher: Watcher) -> Path:
     )
     preflight.require_room_for_answers(recipe, *longest)
     device, _ = device_and_type()
-    dtype = torch.bfloat16 if recipe.precision == "bf16" else torch.float16 if device == "cuda" else torch.float32
+    # Many processors only emulate 16 bits, some fifty times slower.
+    dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}[recipe.precision] if device == "cuda" else torch.float32
     preflight.require_memory(recipe, longest[0], device, dtype)
 
     steps = recipe.max_steps or math.ceil(recipe.epochs * len(rows["train"]) / recipe.pairs_per_step)
