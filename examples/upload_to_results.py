@@ -9,6 +9,7 @@ so use it on figures that you have looked at. Its project is a solo one, and the
 
 import argparse
 import csv
+import io
 import os
 import sys
 import time
@@ -18,6 +19,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 import httpx
+
+COLUMNS = ["pdf", "figure", "claim", "leaf", "winner"]
 
 
 class Workbench:
@@ -50,6 +53,17 @@ class Workbench:
             time.sleep(0.3)
         for job in self.list(f"{project}jobs/", state="failed"):
             sys.exit(f"{job['title']}: {job['message']}")
+
+
+def read_labels(path):
+    try:
+        rows = csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig").strip()))
+    except UnicodeError:
+        sys.exit(f"{path} is not UTF-8. Save it as “CSV UTF-8”.")
+    if not set(COLUMNS) <= set(rows.fieldnames or []):
+        sys.exit(f"The first line of {path} must name these columns, between commas: {', '.join(COLUMNS)}.")
+    labels = [{name: (row[name] or "").strip() for name in COLUMNS} for row in rows]
+    return [label for label in labels if any(label.values())]
 
 
 def annotate(api, project, pdf, number, labels):
@@ -105,9 +119,8 @@ def main():
     options = parser.parse_args()
     api = Workbench(options.url, os.environ["VISIONQ_TOKEN"])
     by_figure = defaultdict(list)
-    with options.labels.open(encoding="utf-8-sig", newline="") as file:
-        for label in csv.DictReader(file):
-            by_figure[options.labels.parent / label["pdf"], label["figure"]].append(label)
+    for label in read_labels(options.labels):
+        by_figure[options.labels.parent / label["pdf"], label["figure"]].append(label)
 
     slug = api.post("projects/", name=options.labels.stem, mode="solo")["slug"]
     project = f"projects/{slug}/"

@@ -19,7 +19,8 @@ from benchmark.judging.parsing import read_letter
 
 MAX_BYTES = 500 * 10**6
 MAX_LINE_LENGTH = 32 * 2**20
-WHOLE = {"ok", "unparseable", "answered", "unparsed", ""}
+WHOLE = {"ok", "unparseable", "answered", "unparsed", "success", "done", "completed", "stop", ""}
+FAILURE = re.compile(r"err|fail|exception|time[d _-]*out|truncated|length|refus|content_filter|cancel|skip")
 STANDARD_CONDITIONS = {None, "", "standard", "perm"}
 NO_IMAGE = {"<missing image>", "<bad image>"}
 
@@ -155,6 +156,8 @@ def _prediction(line: int, row: Row, *, reparse: bool) -> Prediction:
     text = row.pred_text if row.raw_response is None else row.raw_response
     status = "error" if text in NO_IMAGE else (row.status or "").strip().lower()
     if status not in WHOLE:
+        if not FAILURE.search(status):  # Taking it for either would give a wrong score without a word.
+            raise ValueError(f"Its status is {status[:40]!r}. Use ok, unparseable, error, truncated or refused.")
         letter = None
     elif text is not None and (reparse or row.pred_letter is msgspec.UNSET):
         letter = read_letter(text, letters)
@@ -169,7 +172,7 @@ def _prediction(line: int, row: Row, *, reparse: bool) -> Prediction:
 
 
 def _letter_in(value: str | None, letters: str) -> str | None:
-    letter = (value or "").strip("()[] \t").upper()
+    letter = (value or "").strip("()[]*. \t").upper()
     return letter if len(letter) == 1 and letter in letters else None
 
 

@@ -14,7 +14,7 @@ STARTER = starter_codebook()
 SLIDES = {
     "name": "Pathology",
     "axes": [{"name": "Slide"}],
-    "leaves": [{"name": "Staining", "axis": "slide"}, {"name": "Noyaux éclatés", "axis": "Slide"}],
+    "leaves": [{"name": "Staining", "axis": "slide"}, {"name": "Noyaux éclatés", "axis": "SLIDE"}],
 }
 
 

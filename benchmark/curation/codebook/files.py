@@ -62,10 +62,10 @@ def _completed(document: dict[str, Any]) -> dict[str, Any]:
         for entry in entries if isinstance(entries, list) else []:
             if isinstance(entry, dict) and isinstance(entry.get("name"), str):
                 entry["name"] = name = tidy_name(entry["name"])
-                keys[field][name] = entry.setdefault("key", key_for(name))
+                keys[field][name.casefold()] = entry.setdefault("key", key_for(name))
                 if kind == "leaves":
                     entry.setdefault("question", plain_question(name))
                 for holder in ("axis", "group"):
                     if isinstance(entry.get(holder), str):
-                        entry[holder] = keys.get(holder, {}).get(tidy_name(entry[holder]), entry[holder])
+                        entry[holder] = keys.get(holder, {}).get(tidy_name(entry[holder]).casefold(), entry[holder])
     return document

@@ -49,9 +49,10 @@ def test_nothing_leaves_the_denominator():
         lines(*ROWS).encode("utf-16"),
         "\n" + lines(*ROWS).replace("\n", "\r\n\r\n"),
         lines(*ROWS).replace('"A"', '"(a)"').replace(": 2", ': "2"').strip(),
+        lines(*({"status": "Success"} | each for each in ROWS)).replace('"A"', '"A."'),
         json.dumps(ROWS, indent=2),
     ],
-    ids=["bom", "utf-16", "crlf", "spelling", "list"],
+    ids=["bom", "utf-16", "crlf", "spelling", "other words", "list"],
 )
 def test_a_file_as_people_save_it_scores_the_same(saved):
     assert report(saved) == report(lines(*ROWS))
@@ -93,8 +94,9 @@ def test_the_authors_judge_files_are_read():
         (lines({"question": "Which?"}), "line 1: Object missing required field `id`"),
         (lines({"id": "a", "n_choices": 2, "answer": "A"}), "needs pred_letter or raw_response"),
         ("[" * 100_000, "is not JSON"),
+        (lines(row("a", status="fine")), "line 1: Its status is 'fine'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_refused_with_its_line(content, cause):
     with pytest.raises(RefusedError, match=cause):
