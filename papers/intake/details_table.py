@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ EARLIEST_YEAR, LATEST_YEAR = 1900, 2100
 SEPARATORS = ",;\t|"
 MAX_ROWS_ABOVE_HEADER = 30
 MAX_LENGTHS = {"title": 1000, "venue": 100, "task_type": 100, "licence": 200}
+FILE_HEADINGS = ("file", "filename", "pdf")
 HEADINGS = {
-    "file": ["file", "filename", "pdf"],
     "title": ["title", "papertitle"],
     "venue": ["venue", "conference", "journal", "publicationtitle"],
     "year": ["year", "publicationyear"],
@@ -42,19 +42,25 @@ def task_type_of(words: str) -> str:
     return _TASK_TYPE_BY_SPELLING.get(letters(words), words)
 
 
-def read_details(content: bytes) -> list[Row]:
+def read_details(content: bytes, file_headings: Iterable[str] = FILE_HEADINGS) -> list[Row]:
+    fields = _FIELD_BY_HEADING | dict.fromkeys(map(letters, file_headings), "file")
+
+    def is_header(cells: list[str]) -> bool:
+        named = {fields.get(letters(cell)) for cell in cells} - {None}
+        return len(named) > 1 and bool(named & {"title", "file"})
+
     decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise UnreadableFileError("It is not a text table. Save it from the spreadsheet as “CSV UTF-8”.")
     for separator in SEPARATORS:
         lines = _cells_by_line(text, separator)
         try:
-            header = next((cells for _, cells in islice(lines, MAX_ROWS_ABOVE_HEADER) if _is_header(cells)), None)
+            header = next((cells for _, cells in islice(lines, MAX_ROWS_ABOVE_HEADER) if is_header(cells)), None)
         except UnreadableFileError:
             continue  # With the wrong separator, quotes seem misplaced.
         if header:
-            columns = _columns(header)
-            rows = (_row(line, cells, columns, len(header)) for line, cells in lines if not _is_header(cells))
+            columns = _columns(header, fields)
+            rows = (_row(line, cells, columns, len(header)) for line, cells in lines if not is_header(cells))
             return [row for row in rows if row.file or row.details]
     raise UnreadableFileError(
         "No header row was found. It needs “title” or “file”, and one or more of “venue”, “year” and “task type”."
@@ -72,15 +78,10 @@ def _cells_by_line(text: str, separator: str) -> Iterator[tuple[int, list[str]]]
         raise UnreadableFileError(f"Line {line} cannot be read ({error}). Check its quotation marks.") from None
 
 
-def _is_header(cells: list[str]) -> bool:
-    fields = {_FIELD_BY_HEADING.get(letters(cell)) for cell in cells} - {None}
-    return len(fields) > 1 and bool(fields & {"title", "file"})
-
-
-def _columns(header: list[str]) -> dict[str, int]:
+def _columns(header: list[str], fields: dict[str, str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, heading in enumerate(header):
-        if (field := _FIELD_BY_HEADING.get(letters(heading))) and columns.setdefault(field, index) != index:
+        if (field := fields.get(letters(heading))) and columns.setdefault(field, index) != index:
             raise UnreadableFileError(
                 f"The columns “{header[columns[field]]}” and “{heading}” mean the same. Remove one."
             )

@@ -81,7 +81,9 @@ def published(version, *, images=True, points=True, bench=None):
     members = {
         paths["bench"]: bench,
         paths["pool"]: jsonl(pool),
-        paths["papers"]: 'paper_id,title,year\npaper_1,"Wires, Again",2024\n',
+        paths["papers"]: 'paper_id,title,year\npaper_1,"Wires, Again",2024\n'
+        if points
+        else "Our papers\r\nPaper ID; Title; Year\r\npaper_1; Wires, Again; 2024\r\n",
     }
     if version == "first":
         members["visionq/data/judge/test_questions.jsonl"] = jsonl(pool[1:2])

@@ -1,6 +1,5 @@
 """Importing the public VisionQ release, in either of its layouts. Its bench and its pool each become a release."""
 
-import csv
 import io
 from collections import Counter
 from collections.abc import Callable
@@ -21,8 +20,10 @@ from benchmark.releases.imports.published import DataPoint, PublishedBox, Record
 from benchmark.releases.imports.reading import FAULTY, FaultError, Reader
 from benchmark.releases.publishing import Contents
 from benchmark.releases.split import cap_training
+from papers.intake.details_table import read_details
 from papers.intake.kinds import MAX_IMAGE_PIXELS
 from papers.png import png_of
+from papers.proposals import UnreadableFileError
 from taxonomy.codebook import starter_codebook
 
 BENCH = ("benchmark/test_questions.jsonl", "bench/test_questions.jsonl")
@@ -73,15 +74,17 @@ class VisionQImport:
     def _papers(self) -> dict[str, PaperDetails]:
         if (path := self.reader.find("papers.csv", "paper_list.csv")) is None:
             return {}
-        rows = csv.DictReader(io.StringIO(self.reader.archive.read(path).decode("utf-8-sig", "replace"), newline=""))
+        try:
+            rows = read_details(self.reader.archive.read(path), ["paper_id"])
+        except UnreadableFileError as error:
+            self.reader.note(path, None, f"The papers' details are left out. {error}")
+            return {}
         papers = {}
         for row in rows:
             try:
-                cells = {"id": row.get("paper_id"), **{name: cell for name, cell in row.items() if name and cell}}
-                paper = msgspec.convert(cells, PaperDetails, strict=False)
-                papers[paper.id] = paper
+                papers[row.file] = msgspec.convert({"id": row.file, **row.details}, PaperDetails)
             except msgspec.ValidationError as error:
-                self.reader.note(path, rows.line_num, f"This paper's details are left out: {error}.")
+                self.reader.note(path, row.line, f"This paper's details are left out: {error}.")
         return papers
 
     def _read_set(self, chosen: PublishedSet) -> Contents:
