@@ -25,10 +25,18 @@ NEEDS = {
     "ml": {"VISIONQ_TEST_ML": "1, with the ml extra installed"},
     "realdata": {"VISIONQ_TEST_DATA": "the folder of real papers and fixtures"},
 }
+DATABASE_FIXTURES = {"db", "transactional_db", "site", "new_site", "migrated_site"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail the selected tests that would be skipped")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "django_db" in item.keywords or DATABASE_FIXTURES & set(item.fixturenames):
+            item.add_marker("database")
 
 
 def pytest_runtest_setup(item):
