@@ -8,7 +8,7 @@ run: .venv/installed
 	@exec $(BIN)/visionq
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-slow: .venv/installed-ml
 	$(BIN)/pytest -m slow $(ARGS)

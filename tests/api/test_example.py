@@ -10,6 +10,7 @@ from tests.visionq_site.test_deployment import ADMIN
 EXAMPLE = Path(__file__).parents[2] / "examples" / "upload_to_results.py"
 
 
+@pytest.mark.any_database
 def test_the_example_drives_a_project_from_upload_to_results(site, model_server, tmp_path):
     with (tmp_path / "wheels.csv").open("w") as file:
         table = csv.writer(file)

@@ -6,6 +6,7 @@ from tests import pdfs
 from tests.site import Site
 
 
+@pytest.mark.any_database
 def test_ingest_reads_a_folder_and_reports_bad_files_by_name(site, tmp_path):
     folder = tmp_path / "papers"
     (folder / "2024").mkdir(parents=True)
@@ -32,6 +33,7 @@ def test_extract_needs_no_data_folder(new_site, tmp_path):
     assert not new_site.data_dir.exists()
 
 
+@pytest.mark.any_database
 def test_the_demo_reaches_a_judged_release_and_leaves_work_to_try(site, tmp_path):
     result = site.run("demo", "--export", tmp_path / "release")
     assert result.returncode == 0, result.stderr
@@ -82,6 +84,7 @@ def files_in(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.any_database
 def test_a_release_is_built_exported_rebuilt_from_pdfs_and_imported(site, tmp_path, pdf_folder):
     assert "There is no project yet" in site.run("release").stderr
     site.shell(VALIDATE.format(folder=pdf_folder))

@@ -90,6 +90,7 @@ def test_an_ingest_finishes_once_after_its_worker_is_killed(site, upload):
     assert not alive(orphans)
 
 
+@pytest.mark.any_database
 def test_ctrl_c_keeps_the_reply_in_flight_and_hands_the_job_back(site, model_server, stalled_call):
     site.start()
     wait_until(lambda: len(model_server.requests) == 4)
