@@ -4,6 +4,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests import pdfs
 from tests.visionq_site.test_deployment import ADMIN
 
