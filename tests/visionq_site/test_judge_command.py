@@ -46,21 +46,28 @@ def test_a_killed_run_ends_with_one_row_a_call_and_repeats_only_those_in_flight(
 
 
 @pytest.mark.slow
-def test_smolvlm_judges_the_demo_in_process_and_through_a_server(site):
+def test_smolvlm_judges_the_demo_in_process_and_through_a_server(site, tmp_path):
+    from transformers import AutoModelForImageTextToText, AutoProcessor
+
+    # The server cannot be told not to split images, which takes ten times as long, so its copy is saved that way.
+    copy = str(tmp_path / "smol")
+    AutoProcessor.from_pretrained(SMOL, do_image_splitting=False).save_pretrained(copy)
+    AutoModelForImageTextToText.from_pretrained(SMOL).save_pretrained(copy)
     site.succeed("demo")
     port, options = free_port(), ["--max-tokens", "32"]
-    serve = [sys.executable, "-m", "transformers.cli.transformers", "serve", SMOL, "--device", "cpu"]
-    with subprocess.Popen([*serve, "--host", "127.0.0.1", "--port", str(port)]) as server:
+    serve = [sys.executable, "-m", "transformers.cli.transformers", "serve", copy, "--device", "cpu"]
+    with subprocess.Popen([*serve, "--dtype", "float32", "--host", "127.0.0.1", "--port", str(port)]) as server:
         try:
             address = f"http://127.0.0.1:{port}"
             client = httpx.Client(transport=httpx.HTTPTransport(retries=9))
             assert client.get(f"{address}/health").is_success
             site.shell(f"Connection.objects.create(name='Served', base_url='{address}/v1', concurrency=1)")
-            # The server cannot be told not to split images, so each question takes it many seconds.
-            assert site.spawn("judge", SMOL, "--connection", "Served", "--sample", "4", *options).wait() == 0
+            assert site.spawn("judge", copy, "--connection", "Served", *options).wait() == 0
         finally:
             server.terminate()
     whole = '{"do_image_splitting": false}'
     assert site.spawn("judge", SMOL, "--connection", "local", "--options", whole, *options).wait() == 0
-    answered = "SELECT count(*), count(nullif(letter, '')) FROM judging_reply WHERE input_tokens > 0 GROUP BY run_id"
-    assert sorted(site.query(answered)) == [(4, 4), (40, 40)]
+    replies = "SELECT letter FROM judging_reply WHERE input_tokens > 0 ORDER BY run_id, question_id"
+    letters = [letter for (letter,) in site.query(replies)]
+    assert (len(letters), all(letters)) == (80, True)
+    assert letters[:40] == letters[40:]
