@@ -79,7 +79,7 @@ def seed(times: float, side: int) -> None:
             )
             store_revision(access, sheet, factories.content(figure, leaf=leaves[number % len(leaves)]), "seed")
             sheet.save()
-            sheet.data_points.update(state="validated", reviewed_image=picture)
+            sheet.data_points.update(state="validated", standing="final", reviewed_image=picture)
 
 
 def time_build(site: Site, name: str, layout: Layout, seconds: float | None = None) -> Iterator[Row]:

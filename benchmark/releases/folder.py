@@ -123,6 +123,17 @@ def pretty(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
+def manifest_in_parts(summary: Summary, files: dict[str, str], omitted: dict[str, str]) -> Iterator[bytes]:
+    """What `pretty` would give. A large release's list of files would otherwise be in memory several times over."""
+    yield pretty({"format_version": FORMAT_VERSION, "summary": summary}).removesuffix(b"\n}\n")
+    for field, hashes in ((b"files", files), (b"omitted", omitted)):
+        yield b',\n  "%s": {' % field
+        for index, path in enumerate(sorted(hashes)):
+            yield b'%s\n    %s: "%s"' % (b"," if index else b"", msgspec.json.encode(path), hashes[path].encode())
+        yield b"\n  }" if hashes else b"}"
+    yield b"\n}\n"
+
+
 def read_manifest(content: bytes) -> Manifest:
     try:
         version = msgspec.json.decode(content, type=dict[str, msgspec.Raw]).get("format_version", b"null")

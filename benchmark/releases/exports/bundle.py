@@ -8,7 +8,7 @@ from typing import IO
 import msgspec
 
 from accounts.errors import RefusedError
-from benchmark.releases.folder import FORMAT_VERSION, MANIFEST, Manifest, pretty
+from benchmark.releases.folder import MANIFEST, manifest_in_parts
 from benchmark.releases.frozen import Summary
 from papers import files
 
@@ -39,10 +39,7 @@ class Bundle:
                 raise RefusedError(f"The stored file {file} is damaged. Restore it from a backup.")
 
     def add_manifest(self, summary: Summary, omitted: dict[str, str]) -> None:
-        listed = dict(sorted(self.hashes.items()))
-        self.add(
-            MANIFEST, pretty(Manifest(format_version=FORMAT_VERSION, summary=summary, files=listed, omitted=omitted))
-        )
+        self.add(MANIFEST, manifest_in_parts(summary, self.hashes, omitted))
 
     def close(self) -> None:
         self._archive.close()
