@@ -124,7 +124,7 @@ def pretty(value: object) -> bytes:
 
 
 def manifest_in_parts(summary: Summary, files: dict[str, str], omitted: dict[str, str]) -> Iterator[bytes]:
-    """What `pretty` would give. A large release's list of files would otherwise be in memory several times over."""
+    """Laid out as by `pretty`. A large release's list of files would otherwise be in memory several times over."""
     yield pretty({"format_version": FORMAT_VERSION, "summary": summary}).removesuffix(b"\n}\n")
     for field, hashes in ((b"files", files), (b"omitted", omitted)):
         yield b',\n  "%s": {' % field

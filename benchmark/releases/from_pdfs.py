@@ -11,7 +11,7 @@ import msgspec
 
 from accounts.errors import RefusedError
 from annotation.blind.layouts import Layout
-from benchmark.releases.folder import MANIFEST, QUESTIONS, Line, pretty, verify_folder
+from benchmark.releases.folder import MANIFEST, QUESTIONS, Line, manifest_in_parts, verify_folder
 from benchmark.releases.frozen import Place, Source
 from benchmark.releases.pictures import FigurePictures
 from papers.extraction.render import render_figures
@@ -45,8 +45,8 @@ def rebuild_images(
             (out / path).parent.mkdir(exist_ok=True)
             (out / path).write_bytes(png)
             hashes[path] = hashlib.sha256(png).hexdigest()
-    whole = msgspec.structs.replace(manifest, files=dict(sorted((manifest.files | hashes).items())), omitted={})
-    (out / MANIFEST).write_bytes(pretty(whole))
+    with (out / MANIFEST).open("wb") as file:
+        file.writelines(manifest_in_parts(manifest.summary, manifest.files | hashes, {}))
     return Rebuilt(len(hashes), sum(manifest.omitted.get(path) != sha256 for path, sha256 in hashes.items()))
 
 
