@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from accounts.compiled import Compiled
 from accounts.models import AuditEvent, Membership, Project, Role, User
 
 P = ParamSpec("P")
@@ -23,6 +24,10 @@ class Access:
     """None for the command line and the demo, which act as the installation itself."""
     project: Project
     role: Role
+
+    @property
+    def user_id(self) -> int | None:
+        return self.user.pk if self.user else None
 
     @property
     def may_review(self) -> bool:
@@ -56,10 +61,15 @@ def projects_of(user: User) -> QuerySet[Project]:
 def access_to(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Access:
     if user.is_superuser:
         return Access(user, get_object_or_404(Project, slug=slug), Role.ADMIN)
-    membership = get_object_or_404(Membership.objects.select_related("project"), user=user, project__slug=slug)
+    membership = _membership.or_404(user.pk, slug)
     access = Access(user, membership.project, Role(membership.role))
     access.require(role)
     return access
+
+
+@Compiled
+def _membership(user: int, slug: str) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user, project__slug=slug).select_related("project")
 
 
 def require_site_admin(user: User | None) -> None:

@@ -4,8 +4,10 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.compiled import Compiled
 from accounts.models import ApiToken, User
 
 PREFIX = "vq_"  # So that people and secret scanners can tell what a stray one is.
@@ -24,9 +26,14 @@ def create_token(user: User, name: str) -> str:
 
 
 def owner_of(token: str) -> User | None:
-    found = ApiToken.objects.filter(token_hash=hash_of(token), user__is_active=True).select_related("user").first()
+    found = _live_token.first(hash_of(token))
     if found is None:
         return None
     if found.used_at is None or timezone.now() - found.used_at > USE_NOTED_EVERY:
         ApiToken.objects.filter(pk=found.pk).update(used_at=timezone.now())
     return found.user
+
+
+@Compiled
+def _live_token(token_hash: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(token_hash=token_hash, user__is_active=True).select_related("user")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from accounts.compiled import Compiled
 from annotation import gates
 from annotation.content import Content
 from annotation.evidence import CONTEXT_ROLES, Evidence, evidence_of
@@ -67,7 +68,7 @@ def check_points(
 
 
 def _setting_of(figure: Figure, content: Content, codebook: Codebook, measured: Measurements) -> Setting:
-    texts = list(Document.objects.filter(paper=figure.paper_id).values_list("letters", flat=True))
+    texts = _texts(figure.paper_id)
     image, points = image_for_crops(figure, content.crops), list(evidence_of(content).values())
     return Setting(
         codebook=codebook,
@@ -85,17 +86,22 @@ def _setting_of(figure: Figure, content: Content, codebook: Codebook, measured: 
     )
 
 
+@Compiled
+def _texts(paper: int) -> QuerySet[Document, str]:
+    return Document.objects.filter(paper=paper).values_list("letters", flat=True)
+
+
 def _twins_of(figure: Figure, points: list[Evidence]) -> list[Twin]:
-    rows = DataPoint.objects.filter(
-        project=figure.project_id,
-        twin_key__in={twin_key(evidence) for evidence in points},
-        state__in=[DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED],
-    )
-    rows = rows.exclude(sketch="").exclude(sheet__figure=figure).exclude(standing=Sheet.Standing.SUPERSEDED)
-    title = letters(figure.paper.title)
+    title, rows = letters(figure.paper.title), _alike(figure.project_id, figure.pk, [*set(map(twin_key, points))])
     return [
         Twin(key, bytes.fromhex(sketch), claim, letters(other_title) == title, f"figure {number} of “{other_title}”")
-        for key, sketch, claim, number, other_title in rows.values_list(
-            "twin_key", "sketch", "claim", "sheet__figure__number", "sheet__figure__paper__title"
-        )
+        for key, sketch, claim, number, other_title in rows
     ]
+
+
+@Compiled
+def _alike(project: int, but_for_figure: int, twin_keys: list[str]) -> QuerySet[DataPoint, tuple[str, ...]]:
+    states = [DataPoint.State.SUBMITTED, DataPoint.State.VALIDATED]
+    rows = DataPoint.objects.filter(project=project, twin_key__in=twin_keys, state__in=states)
+    rows = rows.exclude(sketch="").exclude(sheet__figure=but_for_figure).exclude(standing=Sheet.Standing.SUPERSEDED)
+    return rows.values_list("twin_key", "sketch", "claim", "sheet__figure__number", "sheet__figure__paper__title")

@@ -100,8 +100,8 @@ class Sheet(models.Model):
 
     def content_at(self, revision: int | None) -> Content:
         """With the leaves that have been merged since under their present keys."""
-        content = msgspec.convert(self.revisions.get(number=revision or 0).content, Content)
-        return carried_over(content, current_version(self.project).codebook)
+        stored = self.content if revision == self.revision else self.revisions.get(number=revision or 0).content
+        return carried_over(msgspec.convert(stored, Content), current_version(self.project).codebook)
 
 
 class Revision(models.Model):

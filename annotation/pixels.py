@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from hashlib import blake2b
 from typing import Any, TypeVar
 
 import msgspec
 from PIL import Image
 
-from annotation.blind.crops import FigurePixels
 from annotation.content import Crops
 from annotation.evidence import Tile
-from annotation.gates.looks import MEASURES_VERSION, Look, look_of, same_pixels
 from annotation.models import Sheet
 from papers import files
+from papers.crops import FigurePixels
+from papers.looks import Look, key_of, look_of, same_pixels
 from papers.models import Figure
 from papers.proposals import Box
 
@@ -31,11 +30,12 @@ def pixels_of(image: str, bounds: Box) -> FigurePixels:
 
 
 class Measurements:
-    """Kept with a sheet under a hash of the image and boxes, so that no process measures a crop twice."""
+    """No crop is measured twice: proposed panels are measured at ingest, and the sheet keeps the rest."""
 
     def __init__(self, sheet: Sheet, crops: Crops) -> None:
         self._sheet, self._place = sheet, (image_for_crops(sheet.figure, crops), sheet.figure.bounds)
-        self._used: dict[str, Any] = {}
+        self._made: dict[str, Any] = {}
+        self._asked: dict[tuple[Tile, ...], Any] = {}
 
     def look(self, tile: Tile) -> Look:
         return self._measured(Look, look_of, tile)
@@ -45,18 +45,20 @@ class Measurements:
 
     def keep(self) -> None:
         """Only those that were asked for, so that moving boxes piles nothing up."""
-        if self._used.keys() - self._sheet.measurements.keys():
-            self._sheet.measurements = msgspec.to_builtins(self._used)
+        if self._made.keys() - self._sheet.measurements.keys():
+            self._sheet.measurements = msgspec.to_builtins(self._made)
             Sheet.objects.filter(pk=self._sheet.pk).update(measurements=self._sheet.measurements)
 
     def _measured(self, shape: type[T], measure: Callable[..., T], *tiles: Tile) -> T:
-        subject = [MEASURES_VERSION, self._place, [(tile.box, tile.masks) for tile in tiles]]
-        key = blake2b(msgspec.json.encode(subject), digest_size=8).hexdigest()
-        if key not in self._used:
-            known = self._sheet.measurements.get(key)
-            self._used[key] = measure(*map(self._crop, tiles)) if known is None else msgspec.convert(known, shape)
-        value: T = self._used[key]
+        if tiles not in self._asked:
+            key = key_of(*self._place, *((tile.box, *tile.masks) for tile in tiles))
+            proposed = self._sheet.figure.looks
+            known = proposed.get(key, self._sheet.measurements.get(key))
+            self._asked[tiles] = measure(*map(self._crop, tiles)) if known is None else msgspec.convert(known, shape)
+            if key not in proposed:
+                self._made[key] = self._asked[tiles]
+        value: T = self._asked[tiles]
         return value
 
     def _crop(self, tile: Tile) -> Image.Image:
-        return pixels_of(*self._place).crop(tile)
+        return pixels_of(*self._place).cut(tile.box, tile.masks)

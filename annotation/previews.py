@@ -38,5 +38,5 @@ def previews_of(evidence: Evidence, codebook: Codebook) -> list[Preview]:
 
 def preview_png(figure: Figure, evidence: Evidence, preview: Preview) -> bytes:
     pixels = pixels_of(image_for_crops(figure, evidence.crops), figure.bounds)
-    context = [(str(tile.role), pixels.crop(tile)) for tile in evidence.context]
-    return png_of(compose([pixels.crop(tile) for tile in preview.candidates], context))
+    context = [(str(tile.role), pixels.cut(tile.box, tile.masks)) for tile in evidence.context]
+    return png_of(compose([pixels.cut(tile.box, tile.masks) for tile in preview.candidates], context))

@@ -1,6 +1,7 @@
 """Handing figures out to annotators."""
 
 import contextlib
+from typing import Any
 
 import msgspec
 from django.db import IntegrityError, transaction
@@ -8,13 +9,16 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
+from accounts.compiled import Compiled
 from accounts.errors import ConflictError, RefusedError
 from accounts.models import Project
 from annotation.agreement.cases import lock_figure, settle
 from annotation.models import Case, Sheet
 from annotation.sheets import create_sheet, lock
 from papers.figures import set_triage
-from papers.models import Figure
+from papers.models import Figure, Paper
+
+UNFINISHED = (Sheet.State.RETURNED, Sheet.State.DRAFT)
 
 
 class Progress(msgspec.Struct):
@@ -24,57 +28,75 @@ class Progress(msgspec.Struct):
 
 def unheld_figures(project: Project) -> QuerySet[Figure]:
     """Comparisons that still need a first annotator."""
-    return _open_to(project, Sheet.Kind.FIRST, Q())
+    return _open_to(project.pk, Sheet.Kind.FIRST, Q())
 
 
-def free_figures(access: Access, kind: Sheet.Kind = Sheet.Kind.FIRST) -> QuerySet[Figure]:
-    """Comparisons that need a sheet of this kind, and that this annotator has not had; the most promising first."""
-    return _open_to(access.project, kind, Q(author=access.user)).order_by("-boost", "-score", "pk")
-
-
-def _open_to(project: Project, kind: Sheet.Kind, also_barring: Q) -> QuerySet[Figure]:
+def _open_to(project: int, kind: Sheet.Kind, also_barring: Q) -> QuerySet[Figure]:
     if kind == Sheet.Kind.SECOND:
-        wanted = Q(pk__in=_waiting_cases(project).values("figure"))
+        wanted = Q(pk__in=_waiting_cases.queryset(project))
         held = Q(holds_figure=True, kind=kind)
     else:
         wanted, held = Q(project=project, annotated_at=None), Q(holds_figure=True)
     return Figure.objects.filter(
         wanted,
-        ~Q(paper__in=project.papers.filter(opted_out=True)),
+        ~Q(paper__in=Paper.objects.filter(project=project, opted_out=True)),
         ~Exists(Sheet.objects.filter(held | also_barring, figure=OuterRef("pk"))),
         triage=Figure.Triage.COMPARISON,
     )
 
 
-def _waiting_cases(project: Project) -> QuerySet[Case]:
-    return project.cases.filter(state=Case.State.WAITING)
+@Compiled
+def _waiting_cases(project: int) -> QuerySet[Case, Any]:
+    return Case.objects.filter(project=project, state=Case.State.WAITING).values("figure")
 
 
-def _queues(access: Access) -> dict[Sheet.Kind, QuerySet[Figure]]:
+@Compiled
+def _free(project: int, annotator: int | None, *, kind: Sheet.Kind) -> QuerySet[Figure, Any]:
+    """Comparisons that need a sheet of this kind, and that this annotator has not had."""
+    return _open_to(project, kind, Q(author=annotator)).values("pk")
+
+
+@Compiled
+def _best_free(project: int, annotator: int | None, *, kind: Sheet.Kind, to_take: bool) -> QuerySet[Figure]:
+    # PostgreSQL follows the index's order only if it is told the whole of it.
+    order = ["annotated_at"] * (kind == Sheet.Kind.FIRST) + ["-boost", "-score", "pk"]
+    best = _open_to(project, kind, Q(author=annotator)).order_by(*order)
+    # Those who ask at the same moment pass over each other's figure, and do not all try for the best one.
+    return (best.select_for_update(skip_locked=True) if to_take else best.only("image", "clean_image"))[:1]
+
+
+def _kinds_wanted(project: Project) -> list[Sheet.Kind]:
     """A second opinion holds up finished work, so it goes first."""
-    kinds = [Sheet.Kind.SECOND] if _waiting_cases(access.project).exists() else []
-    return {kind: free_figures(access, kind) for kind in (*kinds, Sheet.Kind.FIRST)}
+    return [Sheet.Kind.SECOND, Sheet.Kind.FIRST] if _waiting_cases.count(project.pk) else [Sheet.Kind.FIRST]
 
 
-def _first_offer(queues: dict[Sheet.Kind, QuerySet[Figure]]) -> tuple[Figure, Sheet.Kind] | None:
-    return next(((figure, kind) for kind, figures in queues.items() if (figure := figures.first())), None)
+def _first_offer(access: Access, kinds: list[Sheet.Kind], *, to_take: bool) -> tuple[Figure, Sheet.Kind] | None:
+    for kind in kinds:
+        if figure := _best_free.first(access.project.pk, access.user_id, kind=kind, to_take=to_take):
+            return figure, kind
+    return None
 
 
-def own_open_sheets(access: Access) -> QuerySet[Sheet]:
+@Compiled
+def _first_unfinished(project: int, author: int | None, but_for_sheet: int) -> QuerySet[Sheet]:
     """Returned work first, then drafts."""
-    sheets = access.project.sheets.filter(author=access.user, state__in=[Sheet.State.RETURNED, Sheet.State.DRAFT])
-    return sheets.order_by("-state", "pk")
+    sheets = Sheet.objects.filter(project=project, author=author, state__in=UNFINISHED).exclude(pk=but_for_sheet)
+    return sheets.order_by("-state", "pk").select_related("author", "figure__paper")[:1]
+
+
+@Compiled
+def _counts_by_state(project: int, author: int | None) -> QuerySet[Sheet, Any]:
+    return Sheet.objects.filter(project=project, author=author).values_list("state").annotate(count=Count("*"))
 
 
 def next_sheet(access: Access) -> Sheet | None:
-    if sheet := own_open_sheets(access).select_related("author", "figure__paper").first():
+    if sheet := _first_unfinished.first(access.project.pk, access.user_id, 0):
         return sheet
     _end_expired_leases(access)
-    # Those who ask at the same moment pass over each other's figure, and do not all try for the best one.
-    queues = {kind: figures.select_for_update(skip_locked=True) for kind, figures in _queues(access).items()}
+    kinds = _kinds_wanted(access.project)
     while True:
         with contextlib.suppress(IntegrityError), transaction.atomic():  # Taken between the query's start and its lock.
-            offer = _first_offer(queues)
+            offer = _first_offer(access, kinds, to_take=True)
             return create_sheet(access, *offer) if offer else None
 
 
@@ -83,8 +105,8 @@ def sheet_on(access: Access, figure: Figure) -> Sheet:
     if sheet := figure.sheets.filter(author=access.user).first():
         return sheet
     _end_expired_leases(access)
-    for kind, figures in _queues(access).items():
-        if figures.filter(pk=figure.pk).exists():
+    for kind in _kinds_wanted(access.project):
+        if _free.queryset(access.project.pk, access.user_id, kind=kind).filter(pk=figure.pk).exists():
             with contextlib.suppress(IntegrityError):
                 return create_sheet(access, figure, kind)
     raise ConflictError("This figure is not in the queue: it is taken, done, opted out or not a comparison.")
@@ -96,16 +118,16 @@ def _end_expired_leases(access: Access) -> None:
 
 def outlook_of(access: Access, current: Sheet | None = None) -> tuple[Progress, Figure | None]:
     """With a `current` sheet, also what is likely to follow it. That takes no lease, so someone else may get it."""
-    queues = _queues(access)
-    own = dict(access.project.sheets.filter(author=access.user).values_list("state").annotate(count=Count("*")))
-    unfinished = own.get(Sheet.State.DRAFT, 0) + own.get(Sheet.State.RETURNED, 0)
-    progress = Progress(own.get(Sheet.State.SUBMITTED, 0), unfinished + sum(each.count() for each in queues.values()))
+    project, user, kinds = access.project.pk, access.user_id, _kinds_wanted(access.project)
+    own = dict(_counts_by_state(project, user))
+    unfinished = sum(own.get(state, 0) for state in UNFINISHED)
+    free = sum(_free.count(project, user, kind=kind) for kind in kinds)
+    progress = Progress(own.get(Sheet.State.SUBMITTED, 0), unfinished + free)
     if current is None:
         return progress, None
-    has_another = unfinished > (current.state in {Sheet.State.DRAFT, Sheet.State.RETURNED})
-    if has_another and (sheet := own_open_sheets(access).exclude(pk=current.pk).select_related("figure").first()):
+    if unfinished > (current.state in UNFINISHED) and (sheet := _first_unfinished.first(project, user, current.pk)):
         return progress, sheet.figure
-    offer = _first_offer(queues)
+    offer = _first_offer(access, kinds, to_take=False)
     return progress, offer[0] if offer else None
 
 

@@ -34,32 +34,29 @@ HEADER = [
     "review_note",
 ]
 STATES = {**dict(DataPoint.State.choices), "held": "Held", "superseded": "Superseded"}
-_HELD = Q(standing__in=[Sheet.Standing.WAITING, Sheet.Standing.DISPUTED])
+_SHOWN_FOR_STANDING: dict[str, str] = {
+    Sheet.Standing.WAITING: "held",
+    Sheet.Standing.DISPUTED: "held",
+    Sheet.Standing.SUPERSEDED: "superseded",
+}
 
 
 def in_state(state: str) -> Q:
     """As people see it: a record of a sheet that is not final is held or superseded, whatever its own state."""
-    if state == "held":
-        return _HELD
-    if state == "superseded":
-        return Q(standing=Sheet.Standing.SUPERSEDED)
+    if standings := [standing for standing, shown in _SHOWN_FOR_STANDING.items() if shown == state]:
+        return Q(standing__in=standings)
     return Q(state=state, standing__in=["", Sheet.Standing.FINAL])
 
 
 def shown_state(point: DataPoint) -> str:
-    return _as_shown(point.standing, point.state)
+    return _SHOWN_FOR_STANDING.get(point.standing, point.state)
 
 
 def count_by_state(points: QuerySet[DataPoint]) -> Counter[str]:
     counts = Counter[str]()
     for standing, state, count in points.values_list("standing", "state").annotate(count=Count("*")).order_by():
-        counts[_as_shown(standing, state)] += count
+        counts[_SHOWN_FOR_STANDING.get(standing, state)] += count
     return counts
-
-
-def _as_shown(standing: str, state: str) -> str:
-    standings: dict[str, str] = {"": state, Sheet.Standing.FINAL: state, Sheet.Standing.SUPERSEDED: "superseded"}
-    return standings.get(standing, "held")
 
 
 class Filters(forms.Form):
@@ -103,12 +100,10 @@ class Filters(forms.Form):
             return points.none()
         wanted = self.cleaned_data
         person, papers = wanted["person"] and self._people[wanted["person"]], self._access.project.papers
-        # Searched by themselves, the rows are read in the order in which they are stored, which is much quicker.
-        rows = self._access.project.data_points
         conditions = {
-            "q": Q(pk__in=rows.filter(Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]))),
+            "q": Q(claim__icontains=wanted["q"]) | Q(review_note__icontains=wanted["q"]),
             "paper": Q(paper__in=papers.filter(Q(title__icontains=wanted["paper"]) | Q(key=wanted["paper"]))),
-            "method": Q(pk__in=rows.filter(methods__icontains=wanted["method"])),
+            "method": Q(methods__icontains=wanted["method"]),
             "leaf": Q(leaf=wanted["leaf"]),
             "reason": Q(reason=wanted["reason"]),
             "person": Q(author=person) | Q(reviewer=person) | Q(assignee=person),
@@ -116,6 +111,17 @@ class Filters(forms.Form):
             "state": Q() if any_state else in_state(wanted["state"]),
         }
         return points.filter(*(condition for name, condition in conditions.items() if wanted[name]))
+
+    def counts_and_ids(self) -> tuple[Counter[str], "list[int] | QuerySet[DataPoint, int]"]:
+        """The matches in every state, counted; and those in the wanted state, in order."""
+        in_any_state = self.points(any_state=True)
+        if not (self.cleaned_data.get("q") or self.cleaned_data.get("method")):
+            return count_by_state(in_any_state), self.points().values_list("pk", flat=True)
+        # No index serves a search, so the rows are read once, in the order in which they are stored.
+        rows = in_any_state.order_by().values_list("pk", "standing", "state")
+        shown = {pk: _SHOWN_FOR_STANDING.get(standing, state) for pk, standing, state in rows}
+        wanted = self.cleaned_data.get("state")
+        return Counter(shown.values()), sorted(pk for pk, state in shown.items() if not wanted or state == wanted)
 
 
 def with_details(points: QuerySet[DataPoint]) -> QuerySet[DataPoint]:

@@ -3,14 +3,21 @@
 from collections.abc import Iterable
 
 import msgspec
+from django.db.models import QuerySet
 
 from accounts.access import Access
+from accounts.compiled import Compiled
 from annotation.content import Content, carried_over
 from annotation.evidence import Evidence, evidence_of
 from annotation.gates.duplicates import twin_key
 from annotation.models import DataPoint, GateFailure, Revision, Sheet
 from annotation.pixels import Measurements
 from taxonomy.versions import current_version
+
+
+@Compiled
+def rows_of(sheet: int) -> QuerySet[DataPoint]:
+    return DataPoint.objects.filter(sheet=sheet)
 
 
 def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str) -> bool:
@@ -23,7 +30,7 @@ def store_revision(access: Access, sheet: Sheet, content: Content, save_id: str)
     sheet.revision += 1
     sheet.content = msgspec.to_builtins(content)
     Revision.objects.create(sheet=sheet, number=sheet.revision, content=sheet.content, save_id=save_id)
-    rows = {row.key: row for row in sheet.data_points.all()}
+    rows = {row.key: row for row in rows_of(sheet.pk)}
     changed = []
     for key, evidence in evidence_of(content).items():
         row = rows.pop(key, None) or _new_row(sheet, key)

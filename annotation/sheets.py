@@ -1,13 +1,16 @@
 """Creating, saving and submitting a sheet."""
 
 from datetime import timedelta
+from typing import Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.access import Access
+from accounts.compiled import Compiled
 from accounts.errors import ConflictError, RefusedError
 from annotation.agreement.cases import lock_figure, settle
 from annotation.checks import findings_of
@@ -15,7 +18,7 @@ from annotation.content import Content, Example, Method, Origin, Panel, example_
 from annotation.gates.gate import Finding
 from annotation.integrity import faults_in
 from annotation.models import DataPoint, Revision, Sheet
-from annotation.revisions import mark_submitted, store_revision
+from annotation.revisions import mark_submitted, rows_of, store_revision
 from papers.figures import pin, read_text
 from papers.models import Figure
 from papers.proposals import Proposals
@@ -66,7 +69,7 @@ def save_sheet(access: Access, sheet: Sheet, content: Content, base_revision: in
         raise RefusedError(fault)
     with transaction.atomic():
         lock(sheet)
-        if earlier := sheet.revisions.filter(save_id=save_id).values_list("number", flat=True).first():
+        if earlier := _revision_saved_as.first(sheet.pk, save_id):
             return earlier
         _require_revision(sheet, base_revision)
         points_changed = store_revision(access, sheet, content, save_id)
@@ -99,27 +102,42 @@ def _submit(access: Access, sheet: Sheet, revision: int, content: Content, findi
     lock_figure(sheet.figure)
     lock(sheet)
     _require_revision(sheet, revision)
-    waiting = list(sheet.data_points.filter(state__in=[DataPoint.State.DRAFT, DataPoint.State.RETURNED]))
+    waiting = [row for row in rows_of(sheet.pk) if row.state in {DataPoint.State.DRAFT, DataPoint.State.RETURNED}]
     keys = {row.key for row in waiting}
     if blocker := next((finding for finding in findings if finding.blocks and finding.point in keys), None):
         raise RefusedError(blocker.message)
     mark_submitted(sheet, content, waiting)
     sheet.state, sheet.lease_ends_at = Sheet.State.SUBMITTED, None
     sheet.submitted_at, sheet.submitted_revision = timezone.now(), revision
-    sheet.holds_figure |= not sheet.figure.sheets.filter(kind=sheet.kind, holds_figure=True).exists()
+    sheet.holds_figure = (
+        sheet.holds_figure or not sheet.figure.sheets.filter(kind=sheet.kind, holds_figure=True).exists()
+    )
     sheet.panels_kept = sum(panel.origin in {Origin.PROPOSED, Origin.CONFIRMED} for panel in content.panels)
     sheet.example_sizes = example_sizes(content)
     _count_time(sheet)
-    sheet.save()
+    handed_in = ["state", "lease_ends_at", "submitted_at", "submitted_revision", "holds_figure"]
+    sheet.save(update_fields=[*handed_in, "panels_kept", "example_sizes", "active_at", "seconds_worked"])
     access.log("sheet.submitted", sheet=sheet.pk, revision=revision)
     settle(sheet.figure)
 
 
 def lock(sheet: Sheet) -> None:
     """Orders all changes to one sheet, and refreshes its state. On SQLite the transaction is already exclusive."""
-    fields = ["revision", "state", "standing", "submitted_at"]
-    fields += ["lease_ends_at", "holds_figure", "active_at", "seconds_worked"]
-    sheet.refresh_from_db(fields=fields, from_queryset=Sheet.objects.select_for_update())
+    for name, value in _locked_state.or_404(sheet.pk).items():
+        setattr(sheet, name, value)
+
+
+@Compiled
+def _locked_state(sheet: int) -> QuerySet[Sheet, Any]:
+    state = ["revision", "state", "standing", "submitted_at", "lease_ends_at", "holds_figure"]
+    state += ["active_at", "seconds_worked"]
+    rows: QuerySet[Sheet, Any] = Sheet.objects.filter(pk=sheet).select_for_update().values(*state)
+    return rows
+
+
+@Compiled
+def _revision_saved_as(sheet: int, save_id: str) -> QuerySet[Revision, int]:
+    return Revision.objects.filter(sheet=sheet, save_id=save_id).values_list("number", flat=True)
 
 
 def _require_author(access: Access, sheet: Sheet) -> None:

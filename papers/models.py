@@ -102,6 +102,9 @@ class Figure(models.Model):
         COMPARISON = "comparison"
         OTHER = "other", "Not a comparison"
 
+    BULKY = ("proposals", "inscriptions", "looks")
+    """The fields that a list leaves out."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="figures")
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="figures")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="figures")
@@ -127,6 +130,7 @@ class Figure(models.Model):
         null=True, help_text="Set while it has a submitted sheet, for the queue to pass."
     )
     pinned = models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")
+    looks = models.JSONField(default=dict, help_text="What the gates measure in each proposed panel's crop.")
 
     class Meta:
         indexes = [

@@ -2,7 +2,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = frozenset("=+-@\t\r")
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -13,7 +13,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """A spreadsheet would run text that starts like a formula. Numbers stay numbers."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in row]
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ")[:1] in FORMULA_STARTS else cell for cell in row]
         for row in rows
     )
     return text.getvalue()

@@ -180,7 +180,6 @@ def measure(options: Options) -> Iterator[Row]:
             costs.append(cost)
         yield Row("Export as JSON", "CPU s", *(cost.cpu_seconds for cost in costs), ratio_target=5)
         yield Row("Export as JSON, peak memory", "MB", *(cost.peak_mb for cost in costs), bound=300)
-        # Ours goes last, because its workers go on reading the figures' text afterwards.
         rates = [
             requests_a_second(each.tool.annotate, each.clients(), waiting - 4 * ANNOTATORS) for each in servers[::-1]
         ]

@@ -13,7 +13,11 @@ from annotation.agreement.comparing import compare
 from annotation.content import Content
 from annotation.models import Case, DataPoint, GateFailure, Sheet
 from jobs.models import Job
+from papers import files
+from papers.intake.pictures import write_pictures
+from papers.intake.storing import store_figure
 from papers.models import Document, Figure, Page, Paper, Passage
+from papers.proposals import FigureImages, FoundFigure
 from papers.task_types import TASK_TYPES
 from papers.text import letters
 from taxonomy.codebook import NO_LEAF_FITS, starter_codebook
@@ -47,7 +51,7 @@ def fill(admin: Access, count: int) -> None:
     models = []
     with transaction.atomic():
         for _ in range(MODEL_SHEETS):
-            sheet = sheets.create_sheet(people[0], figures.comparison(project, methods=METHODS, rows=5))
+            sheet = sheets.create_sheet(people[0], _ingested(figures.comparison(project, methods=METHODS, rows=5)))
             sheets.submit_sheet(people[0], sheet, factories.save(people[0], sheet, finished(sheet.figure, dice)))
             models.append((Sheet.objects.select_related("figure").get(pk=sheet.pk), list(sheet.data_points.all())))
         annotated = count // FIGURES_PER_PAPER
@@ -58,6 +62,16 @@ def fill(admin: Access, count: int) -> None:
                 _annotate(admin, made, chosen, dice.choice(people), dice)
     if connection.vendor == "postgresql":  # As autovacuum would have by then.
         connection.cursor().execute("VACUUM ANALYZE")
+
+
+def _ingested(figure: Figure) -> Figure:
+    """With what an ingest stores of its pixels."""
+    found = FoundFigure(figure.number, 1, figure.bounds, figure.caption, figure.score, True, figure.proposed)
+    images = FigureImages(files.read(figure.image), None, figure.width, figure.height)
+    with files.scratch_folder() as folder:
+        figure.looks = store_figure(found, write_pictures(found, images, folder))["looks"]
+    figure.save()
+    return figure
 
 
 def _paper(admin: Access, number: int, models: list[Figure], dice: random.Random, *, whole: bool) -> list[Figure]:

@@ -6,17 +6,19 @@ from jobs.lifeline import follow_parent
 
 
 def serve_web() -> None:
-    from django.conf import settings
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
 
+    from visionq_site.environment import host_port_and_cores
+
+    host, port, cores = host_port_and_cores()  # The settings would load Django, which only its workers need.
     Granian(
         "visionq_site.wsgi:application",
-        address=settings.HOST,
-        port=settings.PORT,
+        address=host,
+        port=port,
         interface=Interfaces.WSGI,
-        workers=settings.CORES,
+        workers=cores,
         blocking_threads=4,
         respawn_failed_workers=True,
         workers_kill_timeout=2,

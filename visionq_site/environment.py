@@ -41,6 +41,14 @@ def address(name: str, *schemes: str) -> str:
     return value
 
 
+def host_port_and_cores() -> tuple[str, int, int]:
+    return (
+        text("VISIONQ_HOST", "127.0.0.1"),
+        whole_number("VISIONQ_PORT", 8000, most=65535),
+        whole_number("VISIONQ_CORES", min(os.cpu_count() or 1, 4), most=256),
+    )
+
+
 def bucket_options() -> dict[str, str] | None:
     """Keys, region and endpoint come from boto3's own AWS_ variables."""
     if not (url := urlsplit(address("VISIONQ_S3_URL", "s3"))).scheme:

@@ -1,6 +1,5 @@
 """Settings for one machine and for a team alike. docs/running.md lists the variables."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,6 +13,7 @@ from visionq_site.environment import (
     choice,
     data_folder,
     env,
+    host_port_and_cores,
     stored_secret,
     text,
     whole_number,
@@ -27,11 +27,9 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 DATA_DIR = data_folder()
-HOST = text("VISIONQ_HOST", "127.0.0.1")
-PORT = whole_number("VISIONQ_PORT", 8000, most=65535)
+HOST, PORT, CORES = host_port_and_cores()
 PUBLIC_URL = address("VISIONQ_URL", "http", "https").rstrip("/") or f"http://127.0.0.1:{PORT}"
 SOURCE_URL = address("VISIONQ_SOURCE_URL", "http", "https")
-CORES = whole_number("VISIONQ_CORES", min(os.cpu_count() or 1, 4), most=256)
 JOB_STALE_SECONDS = whole_number("VISIONQ_JOB_STALE_SECONDS", 30, most=3600)
 API_REQUESTS_A_MINUTE = whole_number("VISIONQ_API_REQUESTS_A_MINUTE", 3000, most=10**6)
 

@@ -1,13 +1,10 @@
-import gc
 import os
 from importlib import import_module
 
-from django.core.wsgi import get_wsgi_application
-
-from visionq_site.starting import wait_until_released
+from visionq_site.starting import loading_for_good, wait_until_released
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "visionq_site.settings"
-application = get_wsgi_application()
-import_module("visionq_site.urls")  # Django would leave it to each process's first request.
-gc.freeze()  # What is loaded by now stays for good, so collections need not walk it.
+with loading_for_good():
+    application = import_module("django.core.wsgi").get_wsgi_application()
+    import_module("visionq_site.urls")  # Django would leave it to each process's first request.
 wait_until_released()

@@ -42,7 +42,7 @@ def adjudicate(access: Access, case: Case, choices: Sequence[Choice], version: s
         raise PermissionDenied("In a team project, someone else must adjudicate your work.")
     lock_figure(figure)
     case.refresh_from_db(fields=["state"])
-    sources = submitted_sheets(figure)[:2]
+    sources = submitted_sheets(figure.pk)[:2]
     if case.state != Case.State.DISPUTED or version != version_of(sources):
         raise ConflictError("This figure was changed or decided while you were looking at it.")
     content = merged([source.content_at(source.submitted_revision) for source in sources], choices)

@@ -2,9 +2,11 @@
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.access import Access
-from accounts.models import Project, Role
+from accounts.compiled import Compiled
+from accounts.models import Role
 from annotation.agreement.comparing import compare
 from annotation.models import AgreementPlan, Case, DataPoint, Sheet
 from papers.models import Figure
@@ -18,8 +20,13 @@ STANDINGS = {
 }
 
 
-def share_of(project: Project | int) -> int:
-    return AgreementPlan.objects.filter(project=project).values_list("share", flat=True).first() or 0
+def share_of(project: int) -> int:
+    return _planned_share.first(project) or 0
+
+
+@Compiled
+def _planned_share(project: int) -> QuerySet[AgreementPlan, int]:
+    return AgreementPlan.objects.filter(project=project).values_list("share", flat=True)
 
 
 @transaction.atomic
@@ -35,17 +42,28 @@ def set_share(access: Access, share: int) -> None:
 
 def lock_figure(figure: Figure) -> None:
     """Taken before a sheet's lock by whatever may change the figure's other sheets."""
-    Figure.objects.select_for_update().values("pk").get(pk=figure.pk)
+    _locked_figure.or_404(figure.pk)
 
 
-def submitted_sheets(figure: Figure) -> list[Sheet]:
-    sheets = figure.sheets.filter(submitted_at__isnull=False).exclude(state=Sheet.State.SKIPPED)
-    return list(sheets.exclude(kind=Sheet.Kind.ADJUDICATED).select_related("author", "project").order_by("pk"))
+@Compiled
+def _locked_figure(figure: int) -> QuerySet[Figure, int]:
+    return Figure.objects.filter(pk=figure).select_for_update().values_list("pk", flat=True)
+
+
+@Compiled
+def submitted_sheets(figure: int) -> QuerySet[Sheet]:
+    sheets = Sheet.objects.filter(figure=figure, submitted_at__isnull=False).exclude(state=Sheet.State.SKIPPED)
+    return sheets.exclude(kind=Sheet.Kind.ADJUDICATED).select_related("author", "project").order_by("pk")
+
+
+@Compiled
+def _case_on(figure: int) -> QuerySet[Case]:
+    return Case.objects.filter(figure=figure)
 
 
 def settle(figure: Figure) -> None:
-    case = Case.objects.filter(figure=figure).first() or Case(project_id=figure.project_id, figure=figure)
-    sheets = submitted_sheets(figure)
+    case = _case_on.first(figure.pk) or Case(project_id=figure.project_id, figure=figure)
+    sheets = submitted_sheets(figure.pk)
     figure.annotated_at = sheets[0].submitted_at if sheets else None
     figure.save(update_fields=["annotated_at"])
     state = _state_of(case, sheets[:2])
@@ -78,8 +96,8 @@ def _state_of(case: Case, sheets: list[Sheet]) -> Case.State | None:
         return Case.State.AGREED if all(pair.is_agreed for pair in comparison.pairs) else Case.State.DISPUTED
     figure = case.figure
     # Once a reviewer has seen its sheet, a second opinion might not be independent.
-    is_new = case.state == Case.State.WAITING or (not case.pk and _is_unreviewed(sheets[0]))
-    if is_new and sheets[0].author_id and _is_drawn(figure):
+    is_wanted = sheets[0].author_id and _is_drawn(figure)
+    if is_wanted and (case.state == Case.State.WAITING or (not case.pk and _is_unreviewed(sheets[0]))):
         return Case.State.WAITING if figure.triage == Figure.Triage.COMPARISON else Case.State.DISPUTED
     return Case.State.DISPUTED if unsure else None
 

@@ -4,11 +4,13 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from accounts.access import Access
+from accounts.compiled import Compiled
 from annotation.models import Sheet
 
 
-def sheets_with_figures() -> QuerySet[Sheet]:
-    return Sheet.objects.select_related("project", "author", "figure__paper")
+@Compiled
+def sheet_with_figure(sheet: int) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(pk=sheet).select_related("project", "author", "figure__paper")
 
 
 def visible_sheets(access: Access) -> QuerySet[Sheet]:
@@ -21,5 +23,6 @@ def visible_sheets(access: Access) -> QuerySet[Sheet]:
 
 
 def require_visible(access: Access, sheet: Sheet) -> None:
-    if sheet.author != access.user and not visible_sheets(access).filter(pk=sheet.pk).exists():
+    is_own = sheet.project_id == access.project.pk and sheet.author == access.user
+    if not is_own and not visible_sheets(access).filter(pk=sheet.pk).exists():
         raise Http404

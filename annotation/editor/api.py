@@ -13,7 +13,7 @@ from accounts.access import Access, access_to
 from accounts.endpoints import Endpoints, Png
 from accounts.models import User
 from annotation.content import Content, Key, Text
-from annotation.editor.access import require_visible, sheets_with_figures
+from annotation.editor.access import require_visible, sheet_with_figure
 from annotation.editor.excerpts import Excerpts, search_paper
 from annotation.editor.payloads import Saved, SheetPayload, codebook_payload, saved_payload, sheet_payload
 from annotation.editor.suggestions import leaves_for
@@ -68,7 +68,7 @@ class PreviewedQuestion(msgspec.Struct):
 
 
 def _visible_sheet(user: User, parts: dict[str, Any]) -> dict[str, Any]:
-    sheet = get_object_or_404(sheets_with_figures(), pk=parts["sheet_id"])
+    sheet = sheet_with_figure.or_404(parts["sheet_id"])
     access = access_to(user, sheet.project.slug)
     require_visible(access, sheet)
     return {"access": access, "sheet": sheet}

@@ -1,7 +1,11 @@
 """The paper's sentences that an annotator chooses claims from, with the paragraphs that give them context."""
 
-import msgspec
+from typing import Any
 
+import msgspec
+from django.db.models import QuerySet
+
+from accounts.compiled import Compiled
 from annotation.content import Content
 from papers.models import Figure, Passage
 from papers.proposals import Box
@@ -54,7 +58,9 @@ def search_paper(figure: Figure, query: str) -> Excerpts:
 
 
 def _passages_of(figure: Figure) -> list[Excerpt]:
-    if figure.document_id is None:
-        return []
-    rows = Passage.objects.filter(document=figure.document_id).values_list("text", "page", "box")
-    return [Excerpt(text, page, box) for text, page, box in rows]
+    return [Excerpt(*row) for row in _passages(figure.document_id)] if figure.document_id else []
+
+
+@Compiled
+def _passages(document: int) -> QuerySet[Passage, tuple[str, int, Any]]:
+    return Passage.objects.filter(document=document).values_list("text", "page", "box")

@@ -3,11 +3,11 @@ from functools import cache
 import msgspec
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts.access import Access, project_view
-from annotation.editor.access import require_visible, sheets_with_figures
+from annotation.editor.access import require_visible, sheet_with_figure
 from annotation.editor.payloads import codebook_payload, sheet_payload
 from annotation.models import Sheet
 from annotation.queue import next_sheet
@@ -19,7 +19,7 @@ RECENT_SHEETS = 10
 def annotate(request: HttpRequest, access: Access) -> HttpResponse:
     if upcoming := next_sheet(access):
         return redirect("sheet", access.project.slug, upcoming.pk)
-    own = sheets_with_figures().filter(project=access.project, author=access.user).defer("content")
+    own = access.project.sheets.filter(author=access.user).select_related("figure__paper").defer("content")
     context = {
         "has_figures": access.project.figures.exists(),
         "has_submitted": own.filter(state=Sheet.State.SUBMITTED).exists(),
@@ -31,7 +31,7 @@ def annotate(request: HttpRequest, access: Access) -> HttpResponse:
 @never_cache  # The Back button would otherwise open an old revision.
 @project_view()
 def sheet(request: HttpRequest, access: Access, sheet_id: int) -> HttpResponse:
-    found = get_object_or_404(sheets_with_figures(), project=access.project, pk=sheet_id)
+    found = sheet_with_figure.or_404(sheet_id)
     require_visible(access, found)
     opening = {"sheet": sheet_payload(access, found), "codebook": codebook_payload(access.project)}
     return render(request, "annotation/editor.html", {"opening": msgspec.to_builtins(opening), "modules": _modules()})

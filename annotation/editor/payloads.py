@@ -3,9 +3,11 @@
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.access import Access
+from accounts.compiled import Compiled
 from accounts.models import Project
 from annotation.checks import findings_of
 from annotation.content import Content
@@ -81,7 +83,7 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
     texts = [excerpt.text for excerpt in offered.excerpts] + [claim.text for claim in content.claims]
     progress, upcoming = outlook_of(access, sheet if author else None)
     version = current_version(access.project)
-    pages = Page.objects.filter(document=figure.document_id) if figure.document_id else Page.objects.none()
+    pages = _pages(figure.document_id) if figure.document_id else []
     return SheetPayload(
         editable=author is not None,
         notice=_notice(access, sheet),
@@ -110,8 +112,7 @@ def sheet_payload(access: Access, sheet: Sheet) -> SheetPayload:
 
 def saved_payload(sheet: Sheet, content: Content, version: CodebookVersion) -> Saved:
     """`content` is the sheet's, and `version` the current one."""
-    handed_in = sheet.data_points.exclude(state=DataPoint.State.DRAFT)
-    reviewed = handed_in.values_list("key", "state", "review_note", "review_panel") if sheet.submitted_at else []
+    reviewed = _verdicts(sheet.pk) if sheet.submitted_at else []
     return Saved(
         revision=sheet.revision,
         findings=findings_of(sheet, content, version.codebook),
@@ -142,6 +143,17 @@ def codebook_payload(project: Project) -> dict[str, Any]:
         "reference_axis": REFERENCE_AXIS,
         "misfit": NO_LEAF_FITS.key,
     }
+
+
+@Compiled
+def _pages(document: int) -> QuerySet[Page]:
+    return Page.objects.filter(document=document)
+
+
+@Compiled
+def _verdicts(sheet: int) -> QuerySet[DataPoint, tuple[str, str, str, str]]:
+    handed_in = DataPoint.objects.filter(sheet=sheet).exclude(state=DataPoint.State.DRAFT)
+    return handed_in.values_list("key", "state", "review_note", "review_panel")
 
 
 def _figure_payload(figure: Figure, slug: str) -> FigurePayload:

@@ -5,8 +5,8 @@ from itertools import takewhile
 from annotation.blind.question import seeded_rank
 from annotation.evidence import Evidence
 from annotation.gates.gate import Gate, Setting
-from annotation.gates.looks import sketches_match
 from annotation.gates.mentions import bare_name
+from papers.looks import sketches_match
 from papers.text import letters
 
 

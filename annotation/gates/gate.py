@@ -6,7 +6,7 @@ import msgspec
 
 from annotation.content import Panel
 from annotation.evidence import Evidence, Tile
-from annotation.gates.looks import Look
+from papers.looks import Look
 from papers.proposals import Box, Inscription
 from taxonomy.codebook import Codebook
 

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from annotation.evidence import Evidence, Tile, area, overlap
 from annotation.gates.gate import Gate, Setting, Severity, quoted
-from annotation.gates.looks import sketches_match
 from annotation.gates.mentions import CITATION, SELF_REFERENCE, first_name_in
+from papers.looks import sketches_match
 
 MIN_SHARE_VISIBLE = 0.4
 SCORE = re.compile(r"\b(?:PSNR|SSIM|LPIPS|m?IoU|RMSE|EPE|FID)\b|\d\s?(?:dB|%|fps)|(?<![\d.$€£])\d{1,3}\.\d{2,}", re.I)

@@ -35,7 +35,7 @@ class ShareForm(forms.Form):
 @project_view(Role.REVIEWER)
 def agreement(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    form = ShareForm(request.POST or None, initial={"share": share_of(project)})
+    form = ShareForm(request.POST or None, initial={"share": share_of(project.pk)})
     if form.is_valid():
         set_share(access, form.cleaned_data["share"])
         messages.success(request, "Saved. It applies to figures that are submitted from now on.")
@@ -66,7 +66,7 @@ def _report(project: Project) -> Report:
 def adjudication(request: HttpRequest, access: Access, case_id: int) -> HttpResponse:
     slug, codebook = access.project.slug, current_version(access.project).codebook
     case = get_object_or_404(access.project.cases.exclude(state=Case.State.WAITING), pk=case_id)
-    sheets = submitted_sheets(case.figure)[:2]
+    sheets = submitted_sheets(case.figure_id)[:2]
     contents = [sheet.content_at(sheet.submitted_revision) for sheet in sheets]
     pairs = compare(contents[0], contents[1] if len(contents) > 1 else Content()).pairs
     if request.method == "POST":

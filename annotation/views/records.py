@@ -18,7 +18,7 @@ from annotation import review
 from annotation.gate_runs import RUN_GATES, request_gate_run
 from annotation.gates import GATES
 from annotation.models import Case, DataPoint, GateFailure
-from annotation.records import STATES, Filters, as_csv, count_by_state, in_state, shown_state, with_details
+from annotation.records import STATES, Filters, as_csv, in_state, shown_state, with_details
 from papers.text import count_of
 from taxonomy.versions import current_version
 
@@ -29,8 +29,8 @@ FAILURES_SHOWN_PER_GATE = 10
 def records(request: HttpRequest, access: Access) -> HttpResponse:
     codebook = current_version(access.project).codebook
     filters = Filters(request.GET, access, codebook)
-    counts = count_by_state(filters.points(any_state=True))
-    paginator = Paginator(filters.points().values_list("pk", flat=True), 50)
+    counts, ids = filters.counts_and_ids()
+    paginator = Paginator(ids, 50)
     paginator.count = counts[state] if (state := request.GET.get("state")) else counts.total()
     page = paginator.get_page(request.GET.get("page"))
     points = with_details(DataPoint.objects.filter(pk__in=list(page))).order_by("pk")

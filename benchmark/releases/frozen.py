@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from annotation.blind.crops import pixel_box
 from annotation.blind.layouts import Layout
 from annotation.content import Name, Text
+from papers.crops import pixel_box
 from papers.proposals import Box
 
 SIDES = ("train", "validation", "test")

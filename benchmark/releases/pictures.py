@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from annotation.blind.crops import FigurePixels
 from annotation.blind.layouts import Layout, compose_in
 from benchmark.releases.frozen import Region, Source
+from papers.crops import FigurePixels
 from papers.proposals import Box
 
 

@@ -83,4 +83,4 @@ def lay_out(name: str, outputs: list[tuple[str, Path]], folder: Path) -> tuple[F
 def _as_figure(image: Image.Image, name: str, proposals: Proposals, folder: Path) -> tuple[FoundFigure, Pictures]:
     # Whoever uploads an image wants it annotated.
     found = FoundFigure(name, 1, (0, 0, *image.size), caption="", score=1, comparison=True, proposals=proposals)
-    return found, write_pictures(FigureImages(png_of(image), None, *image.size), folder)
+    return found, write_pictures(found, FigureImages(png_of(image), None, *image.size), folder)

@@ -70,7 +70,7 @@ def _read(attempt: Attempt, file: str) -> Reading:
         for start in range(0, len(found.figures), FIGURES_PER_STEP):
             attempt.progress(1 + start, steps, "Rendering figures")
             batch = found.figures[start : start + FIGURES_PER_STEP]
-            pictures = read_apart(attempt, partial(write_figures, pdf, [(f.page, f.box) for f in batch], folder))
+            pictures = read_apart(attempt, partial(write_figures, pdf, batch, folder))
             figures += [{"page": f.page, **store_figure(f, p)} for f, p in zip(batch, pictures, strict=True)]
         attempt.progress(steps - 1, steps, "Rendering pages")
         pages = read_apart(attempt, partial(write_pages, pdf, folder))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from papers.crops import FigurePixels
 from papers.extraction.render import render_figures, render_pages
-from papers.proposals import Box, FigureImages
+from papers.looks import Look, look_of
+from papers.proposals import Box, FigureImages, FoundFigure
 
 THUMBNAIL_SIZE = (720, 480)
 
@@ -21,9 +23,11 @@ class Pictures(NamedTuple):
     thumbnail: Path
     width: int
     height: int
+    looks: dict[Box, Look]
+    """Of the proposed panels, so that the gates need not decode the figure while its annotator waits."""
 
 
-def write_pictures(images: FigureImages, folder: Path) -> Pictures:
+def write_pictures(figure: FoundFigure, images: FigureImages, folder: Path) -> Pictures:
     small = Image.open(BytesIO(images.printed)).convert("RGB")
     small.thumbnail(THUMBNAIL_SIZE)
     thumbnail = BytesIO()
@@ -34,15 +38,22 @@ def write_pictures(images: FigureImages, folder: Path) -> Pictures:
         _write(thumbnail.getvalue(), folder, ".jpg"),
         images.width,
         images.height,
+        _looks_of(figure, images.clean or images.printed) if figure.proposals.panels else {},
     )
 
 
-def write_figures(pdf: Path, places: list[tuple[int, Box]], folder: Path) -> list[Pictures]:
-    return [write_pictures(images, folder) for images in render_figures(pdf, places)]
+def write_figures(pdf: Path, figures: list[FoundFigure], folder: Path) -> list[Pictures]:
+    rendered = render_figures(pdf, [(figure.page, figure.box) for figure in figures])
+    return [write_pictures(figure, images, folder) for figure, images in zip(figures, rendered, strict=True)]
 
 
 def write_pages(pdf: Path, folder: Path) -> list[Path]:
     return [_write(jpeg, folder, ".jpg") for jpeg in render_pages(pdf)]
+
+
+def _looks_of(figure: FoundFigure, image: bytes) -> dict[Box, Look]:
+    pixels = FigurePixels(image, figure.box)
+    return {panel.box: look_of(pixels.cut(panel.box)) for panel in figure.proposals.panels}
 
 
 def _write(content: bytes, folder: Path, suffix: str) -> Path:

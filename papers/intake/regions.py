@@ -29,9 +29,10 @@ def draw_region(attempt: Attempt, document: Document, figure_id: int | None, reg
     with files.scratch_folder() as folder:
         pdf = files.copy_into(folder, document.file)
         proposals = read_apart(attempt, partial(propose_region, pdf, codebook, page, box, number, caption))
-        [pictures] = read_apart(attempt, partial(write_figures, pdf, [(page, box)], folder))
         # Whoever adds a figure wants it annotated.
-        fields = store_figure(FoundFigure(number, page, box, caption, 1, True, proposals), pictures)
+        found = FoundFigure(number, page, box, caption, score=1, comparison=True, proposals=proposals)
+        [pictures] = read_apart(attempt, partial(write_figures, pdf, [found], folder))
+        fields = store_figure(found, pictures)
     if any(figure.has_been_read for figure in document.figures.filter(pk=figure_id or 0)):
         # At once, so that records which are already validated are never without it.
         fields["inscriptions"] = inscriptions_of(attempt, Figure(document=document, page=page, **fields))

@@ -10,6 +10,7 @@ from jobs.attempts import Attempt
 from jobs.isolation import isolated
 from papers import files
 from papers.intake.pictures import Pictures
+from papers.looks import key_of
 from papers.models import Figure, Upload
 from papers.proposals import FoundFigure, UnreadableFileError
 
@@ -33,6 +34,8 @@ def finish_upload(attempt: Attempt, outcome: str, left_out: list[str]) -> None:
 
 def store_figure(found: FoundFigure, pictures: Pictures) -> dict[str, Any]:
     """Returns the fields of a `Figure` that the machine decides."""
+    image, clean_image = files.store_path(pictures.printed), files.store_path(pictures.clean) if pictures.clean else ""
+    looks = {key_of(clean_image or image, found.box, [box]): look for box, look in pictures.looks.items()}
     return {
         "number": found.number[:200],
         "box": list(found.box),
@@ -40,9 +43,10 @@ def store_figure(found: FoundFigure, pictures: Pictures) -> dict[str, Any]:
         "score": found.score,
         "triage": Figure.Triage.COMPARISON if found.comparison else Figure.Triage.OTHER,
         "proposals": msgspec.to_builtins(found.proposals),
-        "image": files.store_path(pictures.printed),
-        "clean_image": files.store_path(pictures.clean) if pictures.clean else "",
+        "image": image,
+        "clean_image": clean_image,
         "thumbnail": files.store_path(pictures.thumbnail),
         "width": pictures.width,
         "height": pictures.height,
+        "looks": msgspec.to_builtins(looks),
     }

@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
                 ('triage', models.CharField(choices=[('comparison', 'Comparison'), ('other', 'Not a comparison')], max_length=10)),
                 ('annotated_at', models.DateTimeField(help_text='Set while it has a submitted sheet, for the queue to pass.', null=True)),
                 ('pinned', models.BooleanField(default=False, help_text="A person's work rests on it, so extraction leaves it alone.")),
+                ('looks', models.JSONField(default=dict, help_text="What the gates measure in each proposed panel's crop.")),
                 ('document', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='figures', to='papers.document')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='figures', to='accounts.project')),
                 ('triaged_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),

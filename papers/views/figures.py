@@ -15,7 +15,7 @@ def triage(request: HttpRequest, access: Access) -> HttpResponse:
     figures = access.project.figures
     listed = figures.filter(triage=show).order_by("-score", "pk")
     page = Paginator(listed.values_list("pk", flat=True), 60).get_page(request.GET.get("page"))
-    shown = Figure.objects.filter(pk__in=list(page)).select_related("paper").defer("proposals", "inscriptions")
+    shown = Figure.objects.filter(pk__in=list(page)).select_related("paper").defer(*Figure.BULKY)
     context = {
         "show": show,
         "counts": dict(figures.values_list("triage").annotate(Count("pk"))),
@@ -55,7 +55,9 @@ def _region(request: HttpRequest, access: Access, page: Page, figure: Figure | N
         "page": page,
         "image_url": page.image_url(slug),
         "pages": [] if figure else [(other, other.image_url(slug)) for other in document.pages.all()],
-        "others": document.figures.filter(page=page.number).exclude(pk=figure.pk if figure else 0).defer("proposals"),
+        "others": document.figures.filter(page=page.number)
+        .exclude(pk=figure.pk if figure else 0)
+        .only("number", "box", "document"),
         "passages": document.passages.filter(page=page.number),
     }
     return render(request, "papers/region.html", context)

@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404
 
 from accounts.access import Access, project_view
 from papers import files
-from papers.models import Page
+from papers.models import Figure, Page
 
 
 @project_view()
 def figure_file(request: HttpRequest, access: Access, figure_id: int, sha256: str) -> FileResponse:
-    figure = get_object_or_404(access.project.figures.defer("proposals"), pk=figure_id)
+    figure = get_object_or_404(access.project.figures.defer(*Figure.BULKY), pk=figure_id)
     return _respond_with_one_of([figure.image, figure.clean_image, figure.thumbnail], sha256)
 
 

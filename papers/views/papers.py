@@ -62,7 +62,7 @@ def paper(request: HttpRequest, access: Access, paper_id: int) -> HttpResponse:
         "paper": shown,
         "title": title,
         "form": form,
-        "figures": shown.figures.defer("proposals").order_by("document", "page", "pk"),
+        "figures": shown.figures.defer(*Figure.BULKY).order_by("document", "page", "pk"),
         "documents": shown.documents.defer("letters"),
         "jobs": jobs,
         "working": any(job.is_unfinished for job in jobs),

@@ -56,7 +56,7 @@ def first(admin, annotator):
 
 def decide(adjudicator, *choices):
     case = Case.objects.get()
-    return adjudicate(adjudicator, case, choices, version_of(submitted_sheets(case.figure)))
+    return adjudicate(adjudicator, case, choices, version_of(submitted_sheets(case.figure_id)))
 
 
 def test_records_are_paired_by_place_and_text_and_not_by_key(project):

@@ -31,6 +31,12 @@ PAPERS = {  # Each leaf stands for one figure with two validated data points.
 }
 
 
+def next_figure(annotator):
+    sheet = queue.next_sheet(annotator)
+    sheet.delete()
+    return sheet.figure
+
+
 @pytest.fixture
 def corpus(admin, annotator):
     for key, (task_type, venue, year, leaves) in PAPERS.items():
@@ -135,7 +141,7 @@ def test_figures_likely_to_fill_a_thin_leaf_go_first_until_the_order_is_restored
     likely = claiming(reviewer.project, "See Figure 2.", "Ours has the least noise and grain.", score=0.1)
     client_of(reviewer).post("/p/lab/coverage/leaves/boost/", {"leaf": "noise"})
     factories.work()
-    assert list(queue.free_figures(annotator)) == [likely, usual]
+    assert next_figure(annotator) == likely
     assert boosting.boosted_by_leaf(reviewer.project) == {"noise": 1}
     client_of(reviewer).post("/p/lab/coverage/leaves/boost/", {"restore": ""})
-    assert list(queue.free_figures(annotator)) == [usual, likely]
+    assert next_figure(annotator) == usual

@@ -56,7 +56,7 @@ def test_a_skipped_figure_goes_to_others_but_one_that_is_no_comparison_does_not(
 
     dismissed.refresh_from_db()
     assert queue.next_sheet(annotator) is None
-    assert list(queue.free_figures(reviewer)) == [skipped]
+    assert (queue.progress_of(reviewer).left, queue.next_sheet(reviewer).figure) == (1, skipped)
     assert (dismissed.triage, dismissed.triaged_by) == ("other", annotator.user)
 
 

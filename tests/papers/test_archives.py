@@ -3,9 +3,8 @@ from pathlib import PurePosixPath
 import pytest
 from PIL import Image
 
-from annotation.blind.crops import FigurePixels
-from annotation.evidence import Tile
 from papers import files
+from papers.crops import FigurePixels
 from papers.intake.outputs import match_outputs
 from papers.png import png_of
 from papers.proposals import UnreadableFileError
@@ -57,7 +56,7 @@ def test_a_labs_outputs_become_figures_with_their_panels_ready(annotator):
     ]
     pixels = FigurePixels(files.read(figure.image), figure.bounds)
     for panel in panels:
-        assert pixels.crop(Tile(panel.label, panel.role, panel.box)).getcolors() == [(120 * 80, COLOURS[panel.label])]
+        assert pixels.cut(panel.box).getcolors() == [(120 * 80, COLOURS[panel.label])]
 
 
 def test_the_same_outputs_zipped_again_add_nothing(annotator):

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from annotation.blind.crops import FigurePixels
-from annotation.evidence import Tile
 from papers import files
+from papers.crops import FigurePixels
 from papers.intake.bitmaps import open_image
-from papers.proposals import Role, UnreadableFileError
+from papers.proposals import UnreadableFileError
 from tests.editor.driver import Editor
 from tests.factories import upload
 
@@ -51,7 +50,7 @@ def upload_red_patch(annotator, orientation):
 def test_a_box_on_the_upright_image_crops_what_it_shows(annotator, orientation):
     upload_red_patch(annotator, orientation)
     figure = annotator.project.figures.get()
-    crop = FigurePixels(files.read(figure.image), figure.bounds).crop(Tile("m", Role.BASELINE, (16, 16, 64, 48)))
+    crop = FigurePixels(files.read(figure.image), figure.bounds).cut((16, 16, 64, 48))
     assert (figure.width, figure.height) == (160, 96)
     assert np.abs(np.asarray(crop, int) - RED).max() < 8
 
@@ -70,7 +69,7 @@ def test_a_box_drawn_on_the_red_that_the_editor_shows_crops_red(annotator, page_
     editor.draw_panel((24 / 160, 24 / 96), (56 / 160, 40 / 96))
     [panel] = editor.saved_content()["panels"]
     figure = annotator.project.figures.get()
-    crop = FigurePixels(files.read(figure.image), figure.bounds).cut(panel["box"], [])
+    crop = FigurePixels(files.read(figure.image), figure.bounds).cut(panel["box"])
     assert shown == pytest.approx(RED, abs=8)
     assert np.abs(np.asarray(crop, int) - RED).max() < 8
 

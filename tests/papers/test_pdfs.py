@@ -1,16 +1,22 @@
 import io
 
 import pytest
+from django.core.files.storage import default_storage
 from PIL import Image
 
 from accounts.errors import RefusedError
 from annotation.checks import findings_of
-from annotation.content import Claim
+from annotation.content import Claim, Crops
+from annotation.evidence import Tile
+from annotation.pixels import Measurements, pixels_of
 from annotation.sheets import create_sheet
 from papers import files
+from papers.crops import FigurePixels
 from papers.figures import set_triage
 from papers.intake.uploads import extract_again, receive
+from papers.looks import look_of
 from papers.models import Figure, Passage
+from papers.proposals import Role
 from tests import factories, pdfs
 from tests.factories import upload, work
 
@@ -36,6 +42,19 @@ def test_a_pdf_becomes_a_paper_with_its_figure_panels_and_claim(annotator):
     assert figure.proposed.claims[0].text == pdfs.CLAIM
     assert Passage.objects.filter(text__contains=pdfs.CLAIM).count() == 1
     assert Image.open(io.BytesIO(files.read(figure.image))).size == (figure.width, figure.height)
+
+
+def test_the_gates_need_no_pixels_for_panels_that_were_kept_as_proposed(annotator):
+    upload(annotator, "paper.pdf", PDF)
+    sheet = create_sheet(annotator, annotator.project.figures.get())
+    figure, measured = sheet.figure, Measurements(sheet, Crops.CLEAN)
+    image = figure.clean_image or figure.image
+    pixels = FigurePixels(files.read(image), figure.bounds)
+    default_storage.delete(image)
+    pixels_of.cache_clear()
+    tiles = [Tile("", Role.BASELINE, panel.box) for panel in sheet.parsed.panels]
+    assert len(tiles) == 2 * len(pdfs.COLUMNS)
+    assert [measured.look(tile) for tile in tiles] == [look_of(pixels.cut(tile.box)) for tile in tiles]
 
 
 def test_bad_files_are_reported_by_name_and_the_rest_go_on(annotator, client_of):

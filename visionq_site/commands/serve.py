@@ -13,7 +13,7 @@ from django.db import connection
 
 from accounts.errors import RefusedError
 from visionq_site.commands.startup import load_settings, start_django
-from visionq_site.starting import hold_web
+from visionq_site.starting import hold_web, loading_for_good
 from visionq_site.supervisor import Supervisor
 
 SCRATCH_LIFE = timedelta(days=1)
@@ -23,7 +23,8 @@ def serve(*, with_workers: bool) -> None:
     load_settings()
     _require_free_port()
     with contextlib.suppress(KeyboardInterrupt), hold_web() as hold, Supervisor(["web"]) as children:
-        start_django(migrate=True)
+        with loading_for_good():
+            start_django(migrate=True)
         # These need the apps to be loaded.
         from accounts.invitations import setup_token
         from jobs.models import Queue

@@ -100,7 +100,8 @@ def example_picture(point: DataPoint) -> bytes:
     pixels = pixels_of(image_for_crops(figure, evidence.crops), figure.bounds)
     picture = Image.new("RGBA", (2 * CELL_WIDTH + GAP, CELL_HEIGHT))
     for index, tile in enumerate(evidence.candidates[:2]):
-        cell = ImageOps.pad(pixels.crop(tile).convert("RGBA"), (CELL_WIDTH, CELL_HEIGHT), centering=(1 - index, 0.5))
+        crop = pixels.cut(tile.box, tile.masks).convert("RGBA")
+        cell = ImageOps.pad(crop, (CELL_WIDTH, CELL_HEIGHT), centering=(1 - index, 0.5))
         picture.paste(cell, (index * (CELL_WIDTH + GAP), 0))
     picture.save(file := BytesIO(), "WEBP", quality=88, method=1)
     return file.getvalue()

@@ -9,9 +9,9 @@ from annotation.content import Claim, Crops, Point
 from annotation.evidence import Evidence, Tile
 from annotation.gates import claims, completeness, names, pixels, wording
 from annotation.gates.gate import Gate, Setting
-from annotation.gates.looks import Look, look_of, same_pixels
 from annotation.gates.mentions import SELF_REFERENCE
 from benchmark.releases.frozen import Frozen
+from papers.looks import Look, look_of, same_pixels
 from papers.proposals import Role
 from taxonomy.codebook import Codebook
 

@@ -1,13 +1,18 @@
 """What the gates measure in a crop's pixels."""
 
+from collections.abc import Iterable
+from hashlib import blake2b
 from itertools import product
 from typing import NamedTuple, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
-MEASURES_VERSION = 1  # Sheets keep their measurements: raise it whenever the same crop would give others.
+from papers.proposals import Box
+
+MEASURES_VERSION = 1  # Measurements are stored: raise it whenever the same crop would give others.
 GRID = 8
 FLAT_RANGE = 4
 NEARLY_WHITE = 245
@@ -24,6 +29,12 @@ class Look(NamedTuple):
     white: bool
     frame: tuple[int, ...] | None
     """The rough colour of a vivid line that runs all round it."""
+
+
+def key_of(image: str, bounds: Box, *crops: Iterable[Box]) -> str:
+    """What a measurement is stored under. Each crop is given by its box and then its masks."""
+    boxes = [[[float(side) for side in box] for box in crop] for crop in ([bounds], *crops)]
+    return blake2b(msgspec.json.encode([MEASURES_VERSION, image, boxes]), digest_size=8).hexdigest()
 
 
 def look_of(crop: Image.Image) -> Look:

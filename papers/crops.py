@@ -5,7 +5,6 @@ from io import BytesIO
 
 from PIL import Image
 
-from annotation.evidence import Tile
 from papers.proposals import Box
 
 MASK_COLOUR = (128, 128, 128)
@@ -17,10 +16,7 @@ class FigurePixels:
         self._image.load()  # Now, because several threads may cut from it.
         self._bounds = bounds
 
-    def crop(self, tile: Tile) -> Image.Image:
-        return self.cut(tile.box, tile.masks)
-
-    def cut(self, box: Box, masks: Iterable[Box]) -> Image.Image:
+    def cut(self, box: Box, masks: Iterable[Box] = ()) -> Image.Image:
         left, top, right, bottom = self._pixels(box)
         crop = self._image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
         for mask in map(self._pixels, masks):
