@@ -1,8 +1,19 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.http import QueryDict
 
+from accounts.errors import RefusedError
 from accounts.models import Project, Role, User
+
+
+def checked(form: forms.BaseForm) -> dict[str, Any]:
+    """Its values. For commands and small forms, which have no page of their own to show faults on."""
+    if not form.is_valid():
+        labels = {field.name: f"{field.label}: " for field in form}
+        raise RefusedError(" ".join(f"{labels.get(name, '')}{errors[0]}" for name, errors in form.errors.items()))
+    return form.cleaned_data
 
 
 class NewAccountForm(UserCreationForm[User]):

@@ -3,14 +3,15 @@ from functools import cache
 import msgspec
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from accounts.access import Access, project_view
 from annotation.editor.access import require_visible, sheet_with_figure
 from annotation.editor.payloads import codebook_payload, sheet_payload
 from annotation.models import Sheet
-from annotation.queue import next_sheet
+from annotation.queue import next_sheet, sheet_on
 
 RECENT_SHEETS = 10
 
@@ -26,6 +27,13 @@ def annotate(request: HttpRequest, access: Access) -> HttpResponse:
         "recent": own.order_by("-pk")[:RECENT_SHEETS],
     }
     return render(request, "annotation/editor_empty.html", context)
+
+
+@require_POST
+@project_view()
+def annotate_figure(request: HttpRequest, access: Access, figure_id: int) -> HttpResponse:
+    chosen = sheet_on(access, get_object_or_404(access.project.figures, pk=figure_id))
+    return redirect("sheet", access.project.slug, chosen.pk)
 
 
 @never_cache  # The Back button would otherwise open an old revision.

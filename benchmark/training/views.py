@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
@@ -19,13 +19,12 @@ from benchmark.judging.reports.links import Links
 from benchmark.judging.reports.tables import Table
 from benchmark.judging.views.tables import download
 from benchmark.releases.models import Release
-from benchmark.training import requests
+from benchmark.training import downloads, requests
 from benchmark.training.folder import NO_SPLIT
 from benchmark.training.forms import ORDERS, TrainingForm
 from benchmark.training.lessons import lessons_at, splits_of
 from benchmark.training.models import Training
 from benchmark.training.pairs import Orders, balance_of, orders_of
-from papers import files
 
 PAGE = 6
 SURVEYED = 100
@@ -98,18 +97,12 @@ def export(request: HttpRequest, access: Access, number: int) -> HttpResponse | 
     if request.method == "POST":
         requests.request_pairs(access, release, orders)
         return back(request)
-    made = get_object_or_404(release.pair_sets.exclude(file=""), orders=orders)
-    if release.opted_out:
-        raise Http404
-    return files.respond(made.file, download_as=f"{access.project.slug}-release-{number}-pairs-{orders}.zip")
+    return downloads.pairs_zip(access, release, orders)
 
 
 @project_view(Role.ADMIN)
 def adapter(request: HttpRequest, access: Access, training_id: int) -> FileResponse:
-    shown = get_object_or_404(_of(access), pk=training_id)
-    if shown.adapter is None:
-        raise Http404
-    return files.respond(shown.adapter.file, download_as=f"{slugify(shown.name)}-adapter.zip")
+    return downloads.adapter_zip(access, training_id)
 
 
 @require_POST

@@ -4,7 +4,6 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from accounts.access import Access
-from accounts.errors import RefusedError
 from benchmark.providers.choosing import ModelChoiceForm
 from benchmark.zerosense.families import FAMILIES
 from benchmark.zerosense.inputs import INPUT_BY_SUFFIX
@@ -131,10 +130,3 @@ class ScoringForm(forms.Form):
 
 def upload_of(file: UploadedFile) -> Upload:
     return Upload(file.name or "", cast(Any, file), file.size or 0)
-
-
-def checked(form: forms.Form) -> dict[str, Any]:
-    """For small forms, whose faults are shown on the page that they were sent from."""
-    if not form.is_valid():
-        raise RefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-    return form.cleaned_data

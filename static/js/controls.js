@@ -11,8 +11,9 @@ document.addEventListener("click", async (event) => {
   const field = document.getElementById(copier?.dataset.copy ?? "");
   if (copier && field instanceof HTMLInputElement) {
     field.select();
-    await navigator.clipboard.writeText(field.value);
-    copier.textContent = "Copied";
+    // A lab's server without HTTPS has no clipboard.
+    await navigator.clipboard?.writeText(field.value);
+    copier.textContent = navigator.clipboard ? "Copied" : "Selected: copy it now";
   }
 });
 

@@ -1,8 +1,10 @@
 // The contact sheet: move between figures, and switch whether each is a comparison.
 
-import { put } from "./request.js";
+import { request } from "./request.js";
 
 const CARD = ".contact-sheet li";
+/** @type {Record<string, string>} */
+const OPENERS = { Enter: "[data-correct]", a: "[data-triage=comparison] button.take" };
 
 /** @param {HTMLElement} card @param {string} triage */
 function show(card, triage) {
@@ -23,7 +25,7 @@ function toggle(card) {
   sending = sending.then(async () => {
     const triage = card.dataset.triage === "comparison" ? "other" : "comparison";
     try {
-      await put(card.dataset.url ?? "", { triage });
+      await request(card.dataset.url ?? "", "PUT", { triage });
       show(card, triage);
     } catch (error) {
       alert(`That change was not saved. ${/** @type {Error} */ (error).message}`);
@@ -32,7 +34,7 @@ function toggle(card) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const card = target instanceof Element && target.closest("button, img")?.closest(CARD);
+  const card = target instanceof Element && target.closest("[aria-pressed], img")?.closest(CARD);
   if (card instanceof HTMLElement) {
     card.focus();
     toggle(card);
@@ -52,7 +54,7 @@ document.addEventListener("keydown", (event) => {
     const next = cards[index < 0 ? 0 : index + step] ?? document.querySelector(nextPage);
     next?.focus();
   } else if (key === " " && index >= 0) toggle(target);
-  else if (key === "Enter" && index >= 0) /** @type {HTMLElement} */ (target.querySelector("[data-correct]"))?.click();
+  else if (key in OPENERS && index >= 0) /** @type {HTMLElement} */ (target.querySelector(OPENERS[key]))?.click();
   else return;
   event.preventDefault();
 });

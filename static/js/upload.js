@@ -1,7 +1,7 @@
 // Sends dropped or chosen files one by one, so that one bad file never stops the rest.
 
 import { downloadZip } from "../vendor/client-zip/index.js";
-import { put } from "./request.js";
+import { request } from "./request.js";
 
 /** @typedef {{ path: string, file: File }} Chosen */
 
@@ -60,7 +60,7 @@ async function send(file) {
   const limit = sizeLimits[suffixOf(file.name)] ?? sizeLimits[".pdf"];
   if (file.size > limit) throw new Error(`It is over the limit of ${limit / 1e6} MB for such a file.`);
   const url = (zone.dataset.uploadUrl ?? "").slice(0, -1) + encodeURIComponent(file.name);
-  return (await put(url, file)).job !== null;
+  return (await request(url, "PUT", file)).job !== null;
 }
 
 /** While jobs are running the live part refreshes itself; this starts it. */

@@ -127,3 +127,20 @@ def test_twenty_browsers_asking_at_once_get_twenty_figures(project, page_of):
 
     assert len({page.evaluate("given") for page in pages}) == 20
     assert Sheet.objects.values("figure").distinct().count() == 20
+
+
+@pytest.mark.browser
+def test_a_figure_can_be_taken_from_its_paper_unless_someone_has_it(annotator, reviewer, page_of):
+    factories.figure(annotator.project, score=0.9)
+    chosen = factories.figure(annotator.project, score=0.6)
+    first, second = page_of(annotator), page_of(reviewer)
+    for page in (first, second):
+        page.goto(f"/p/lab/papers/{chosen.paper_id}/")
+
+    first.locator(".contact-sheet li").press("a")
+    expect(first.get_by_role("heading", level=1)).to_contain_text(chosen.paper.title)
+    first.wait_for_url("**/annotate/*/")
+    second.get_by_role("button", name="Annotate").click()
+
+    expect(second.get_by_text("This figure is not in the queue")).to_be_visible()
+    assert list(annotator.project.sheets.values_list("figure", "author")) == [(chosen.pk, annotator.user.pk)]

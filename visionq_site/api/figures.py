@@ -77,7 +77,7 @@ class Proposed(msgspec.Struct):
 @api.get("figures/")
 def list_figures(request: Request, access: Access, query: FigureFilters) -> Page[Figure]:
     """Figures, with their proposed panels and claims"""
-    rows = filtered(access.project.figures.defer("inscriptions"), query, caption="caption__icontains")
+    rows = filtered(access.project.figures.defer("inscriptions", "looks"), query, caption="caption__icontains")
     return page_of(request, query, rows, Figure)
 
 

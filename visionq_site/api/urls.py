@@ -7,7 +7,21 @@ from django.urls import include, path
 
 from accounts.endpoints import Endpoints, anywhere, url_patterns
 from annotation.editor import api as editor
-from visionq_site.api import codebooks, figures, jobs, openapi, papers, projects, releases, review, runs, sheets, suites
+from visionq_site.api import (
+    codebooks,
+    coverage,
+    figures,
+    jobs,
+    openapi,
+    papers,
+    projects,
+    releases,
+    review,
+    runs,
+    sheets,
+    suites,
+    trainings,
+)
 
 GROUPS = [
     projects.site_api,
@@ -18,8 +32,10 @@ GROUPS = [
     editor.api,
     review.api,
     codebooks.api,
+    coverage.api,
     releases.api,
     runs.api,
+    trainings.api,
     suites.api,
     jobs.api,
     jobs.site_api,

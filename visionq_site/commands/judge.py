@@ -3,13 +3,12 @@ from typing import Any
 
 import click
 import msgspec
-from django import forms
 from django.db import transaction
-from django.db.models import Q
 from django.utils.text import slugify
 
 from accounts.access import Access
 from accounts.errors import RefusedError
+from accounts.forms import checked
 from benchmark.judging import runs, steering
 from benchmark.judging.exchange import prediction_lines
 from benchmark.judging.forms import JudgeForm
@@ -17,12 +16,10 @@ from benchmark.judging.judges import save_judge
 from benchmark.judging.models import Judge, Run
 from benchmark.judging.protocols import Preset
 from benchmark.judging.recipes import Order, Slice
-from benchmark.providers.forms import ConnectionForm
-from benchmark.providers.models import Connection
-from benchmark.providers.presets import PRESETS
 from benchmark.releases.models import Release
 from jobs.models import Job
 from papers.text import count_of
+from visionq_site.commands.connections import connection_named
 from visionq_site.commands.releases import release_numbered
 from visionq_site.commands.score import score_line
 from visionq_site.commands.waiting import work_through
@@ -101,7 +98,7 @@ def _judge_named(access: Access, name: str, request: Request) -> Judge:
         known = ", ".join([*access.project.judges.values_list("name", flat=True), *Run.BASELINES])
         raise RefusedError(f"There is no judge called “{name}”. Give --connection to add it, or choose from: {known}.")
     given = {
-        "connection": request.connection and _connection_named(request.connection, request.key_variable).pk,
+        "connection": request.connection and connection_named(request.connection, request.key_variable).pk,
         **dict(zip(("input_price", "output_price"), request.price or (), strict=False)),
         "temperature": request.temperature,
         "max_tokens": request.max_tokens,
@@ -109,29 +106,5 @@ def _judge_named(access: Access, name: str, request: Request) -> Judge:
     }
     values = {"model": name, "temperature": 0, **JudgeForm(access, None, saved).initial}
     form = JudgeForm(access, values | {key: value for key, value in given.items() if value is not None}, saved)
-    saved.connection = _valid(form)["connection"]
+    saved.connection = checked(form)["connection"]
     return save_judge(access, saved, form.settings())
-
-
-def _connection_named(name: str, key_variable: str | None) -> Connection:
-    preset = PRESETS.get(name.lower())
-    called = preset.name if preset else name[:60]
-    if known := Connection.objects.filter(Q(name__iexact=called) | Q(base_url=name.rstrip("/"))).first():
-        if key_variable and key_variable != known.key_variable:
-            raise RefusedError(f"The connection “{known}” has its key already. Change it on the Connections page.")
-        return known
-    if not preset and "://" not in name:
-        choices = ", ".join([*Connection.objects.values_list("name", flat=True), *PRESETS])
-        raise RefusedError(f"There is no connection called “{name}”. Give an address, or choose from: {choices}.")
-    values = preset._asdict() if preset else {"name": called, "api": "openai", "base_url": name}
-    is_hosted = preset and preset.base_url.startswith("https")
-    values |= {"concurrency": 8, "key_variable": key_variable or (f"{name.upper()}_API_KEY" if is_hosted else "")}
-    _valid(form := ConnectionForm(values))
-    return form.save()
-
-
-def _valid(form: forms.BaseForm) -> dict[str, Any]:
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise RefusedError(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
-    return form.cleaned_data

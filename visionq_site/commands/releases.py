@@ -13,14 +13,13 @@ from benchmark.releases.imports.report import Report
 from benchmark.releases.models import Export, Forecast, Release
 from benchmark.training.pairs import Orders
 from benchmark.training.requests import request_pairs
-from jobs.models import Job, Queue
 from papers.files import scratch_folder, unzip
 from papers.intake.kinds import is_hidden
 from papers.intake.uploads import admit
 from papers.intake.zips import zip_files
 from papers.text import count_of
 from visionq_site.commands.folders import require_empty
-from visionq_site.commands.waiting import from_now_on, work_through
+from visionq_site.commands.waiting import finish
 
 
 def release(access: Access, changes: dict[str, object], *, new_split: bool, dry_run: bool, out: Path | None) -> None:
@@ -32,7 +31,7 @@ def release(access: Access, changes: dict[str, object], *, new_split: bool, dry_
         msgspec.structs.asdict(last.summary.settings if last else Settings()) | changes, Settings
     )
     job = requests.request_release(access, settings, new_split=new_split, dry_run=dry_run)
-    _finish(job)
+    finish(job)
     if dry_run:
         _describe(Forecast.objects.get(project=access.project).summary)
         return
@@ -54,7 +53,7 @@ def export(access: Access, number: int | None, format: str, out: Path) -> None:
     require_empty(out)
     chosen = release_numbered(access, number)
     made = requests.request_export(access, chosen, Export.Format(format))
-    _finish(made.job)
+    finish(made.job)
     made.refresh_from_db()
     unzip(made.file, out)
     click.echo(f"{chosen} is in {out}.")
@@ -63,7 +62,7 @@ def export(access: Access, number: int | None, format: str, out: Path) -> None:
 def export_pairs(access: Access, number: int | None, orders: str, out: Path) -> None:
     require_empty(out)
     made = request_pairs(access, release_numbered(access, number), Orders(orders))
-    _finish(made.job)
+    finish(made.job)
     made.refresh_from_db()
     unzip(made.file, out)
     click.echo(f"The pairs are in {out}.")
@@ -79,7 +78,7 @@ def import_release(access: Access, path: Path, *, dry_run: bool, skip_faults: bo
             path = zip_files(inside, path, scratch / f"{path.resolve().name}.zip")
         with path.open("rb") as archive:
             upload = requests.receive_import(access, path.name, archive)
-    _finish(upload.job)
+    finish(upload.job)
     upload.refresh_from_db()
     report = msgspec.convert(upload.report, Report)
     for remark in report.remarks:
@@ -89,12 +88,7 @@ def import_release(access: Access, path: Path, *, dry_run: bool, skip_faults: bo
     if report.faults and not skip_faults:
         raise RefusedError(f"Nothing was imported. Mend the {count_of(report.faults, 'fault')}, or give --skip-faults.")
     if not dry_run:
-        _finish(requests.apply_import(access, upload, skip_faults=skip_faults))
-
-
-def _finish(job: Job) -> None:
-    if work_through(from_now_on(Job.objects.filter(pk=job.pk)), [Queue.DEFAULT]):
-        raise RefusedError(f"“{job}” did not finish; the cause is above.")
+        finish(requests.apply_import(access, upload, skip_faults=skip_faults))
 
 
 def _describe(summary: Summary) -> None:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import click
 import msgspec
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from accounts.access import Access
 from accounts.errors import RefusedError
+from accounts.forms import checked
 from benchmark.zerosense import runs
 from benchmark.zerosense.forms import ModelReaderForm
 from benchmark.zerosense.inputs import Files, Input, input_of
@@ -22,10 +22,10 @@ from benchmark.zerosense.scoring.measures import Measure
 from benchmark.zerosense.scoring.result import Result
 from benchmark.zerosense.suites import Upload, create_suite, request_export
 from jobs.models import Job
-from papers.files import scratch_folder
+from papers.files import scratch_folder, unzip
+from visionq_site.commands.connections import connection_named
 from visionq_site.commands.folders import require_empty
-from visionq_site.commands.judge import _connection_named, _valid
-from visionq_site.commands.waiting import work_through
+from visionq_site.commands.waiting import finish
 from visionq_site.commands.zerosense import show
 
 
@@ -60,7 +60,7 @@ def create(access: Access, name: str, recipe: Recipe, files: Files) -> None:
         ]
         suite = create_suite(access, name, recipe, uploads)
     try:
-        _finish(suite.job)
+        finish(suite.job)
     finally:
         for page in suite.left_out.all():
             click.echo(str(page), err=True)
@@ -70,7 +70,7 @@ def create(access: Access, name: str, recipe: Recipe, files: Files) -> None:
 def run(access: Access, wanted: str | None, choice: ReaderChoice) -> None:
     with transaction.atomic():  # A connection made for a run that is then refused goes with it.
         started = _start(access, _suite_named(access, wanted), choice)
-    _finish(started.job)
+    finish(started.job)
     show(_results([started]), Measure.ACCURACY, as_json=False)
 
 
@@ -80,17 +80,16 @@ def results(access: Access, wanted: str | None, changes: dict[str, Any]) -> dict
         raise RefusedError(f"No reader has finished “{suite}”. Start one with: visionq zerosense run")
     for each in finished if changes else []:
         if result := each.result:
-            _finish(runs.rescore(access, each, msgspec.structs.replace(result.scoring, **changes)))
+            finish(runs.rescore(access, each, msgspec.structs.replace(result.scoring, **changes)))
     return _results(finished)
 
 
 def export(access: Access, wanted: str | None, out: Path) -> None:
     require_empty(out)
     suite = _suite_named(access, wanted)
-    _finish(request_export(access, suite))
+    finish(request_export(access, suite))
     suite.refresh_from_db()
-    with default_storage.open(suite.export_file) as file, zipfile.ZipFile(file) as archive:
-        archive.extractall(out)
+    unzip(suite.export_file, out)
     click.echo(f"“{suite}” is in {out}.")
 
 
@@ -102,7 +101,7 @@ def _start(access: Access, suite: Suite, choice: ReaderChoice) -> ReaderRun:
     if path := choice.transcriptions:
         with path.open("rb") as file:
             return runs.upload_transcriptions(access, suite, Upload(path.name, file, path.stat().st_size), choice.name)
-    preset, connection = PRESETS[choice.preset], _connection_named(choice.connection or "", choice.key_variable)
+    preset, connection = PRESETS[choice.preset], connection_named(choice.connection or "", choice.key_variable)
     given = {
         "connection": connection.pk,
         **dict(zip(("input_price", "output_price"), choice.price or (), strict=False)),
@@ -110,7 +109,7 @@ def _start(access: Access, suite: Suite, choice: ReaderChoice) -> ReaderRun:
         **{name: getattr(choice, name) for name in ("model", "prompt", "temperature", "max_tokens", "budget", "fresh")},
     }
     values = {**preset._asdict(), "temperature": 0} | {key: value for key, value in given.items() if value is not None}
-    _valid(form := ModelReaderForm(access, values, preset))
+    checked(form := ModelReaderForm(access, values, preset))
     reader = form.reader()
     for run in suite.runs.filter(connection=connection, job__state__in=Job.STOPPED):
         if run.reader == msgspec.structs.replace(reader, budget=getattr(run.reader, "budget", None)):
@@ -132,8 +131,3 @@ def _suite_named(access: Access, wanted: str | None) -> Suite:
 def _results(finished: list[ReaderRun]) -> dict[str, Result]:
     stored = ReaderRun.objects.filter(pk__in=[each.pk for each in finished])
     return {each.name: result for each in stored if (result := each.result)}
-
-
-def _finish(job: Job) -> None:
-    if work_through(Job.objects.filter(pk=job.pk), [job.queue]):
-        raise RefusedError(f"“{job}” did not finish; the cause is above.")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 
+from accounts.errors import RefusedError
 from jobs.models import Job, JobQuerySet
 from visionq_site.commands.progress import progress_bar
 from visionq_site.supervisor import Supervisor
@@ -10,6 +11,11 @@ from visionq_site.supervisor import Supervisor
 
 def from_now_on(jobs: JobQuerySet) -> JobQuerySet:
     return jobs.exclude(pk__in=list(jobs.exclude(state__in=Job.UNFINISHED).values_list("pk", flat=True)))
+
+
+def finish(job: Job) -> None:
+    if work_through(from_now_on(Job.objects.filter(pk=job.pk)), [job.queue]):
+        raise RefusedError(f"“{job}” did not finish; the cause is above.")
 
 
 def work_through(jobs: JobQuerySet, queues: Iterable[str]) -> list[Job]:

@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import replace
 
 from accounts.errors import RefusedError
+from benchmark.curation.coverage.tables import SIDECAR
 from benchmark.releases.imports.published import FINAL_NAMES
 from taxonomy.codebook import Axis, Codebook, Entry, Group, Leaf, Reason, key_for, plain_question, tidy_name
 from taxonomy.faults import MOST_ENTRIES
 
 AXIS, LEAF = "top_cluster", "l1_cluster"
-SIDECAR = "Sidecar / Rejected"
 E = TypeVar("E", bound=Entry)
 
 

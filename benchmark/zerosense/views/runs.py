@@ -11,10 +11,11 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from accounts.access import Access, project_view
+from accounts.forms import checked
 from accounts.models import Role
 from accounts.navigation import back
 from benchmark.zerosense import runs
-from benchmark.zerosense.forms import BudgetForm, ModelReaderForm, ScoringForm, TranscriptionsForm, checked, upload_of
+from benchmark.zerosense.forms import BudgetForm, ModelReaderForm, ScoringForm, TranscriptionsForm, upload_of
 from benchmark.zerosense.models import ReaderRun, Reading
 from benchmark.zerosense.readers import PRESETS, Engine, ModelReader
 from benchmark.zerosense.scoring.measures import Measure, difference, measured

@@ -1,4 +1,4 @@
-import { ApiError, request } from "../api.js";
+import { ApiError, request } from "../../request.js";
 import { newKey } from "../content/parts.js";
 import { draftsOf, dropDraft, keepDraft } from "./drafts.js";
 
