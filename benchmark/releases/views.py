@@ -41,7 +41,7 @@ ABOUT_FORMATS = {
 class ReleaseForm(forms.Form):
     test = forms.IntegerField(label="Test (%)", min_value=0, max_value=100)
     validation = forms.IntegerField(label="Validation (%)", min_value=0, max_value=100)
-    leaf_cap = forms.IntegerField(label="Training cap a leaf", min_value=1, max_value=10**6)
+    leaf_cap = forms.IntegerField(label="Training cap per leaf", min_value=1, max_value=10**6)
     seed = forms.IntegerField(min_value=0, max_value=2**31)
     layout = forms.TypedChoiceField(label="Composites", choices=LAYOUTS, coerce=Layout)
     new_split = forms.BooleanField(

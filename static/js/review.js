@@ -63,7 +63,8 @@ blindFirst.checked = localStorage.getItem("blind-first") !== "no";
 blindFirst.addEventListener("change", () => {
   localStorage.setItem("blind-first", blindFirst.checked ? "yes" : "no");
   if (!blindFirst.checked) reveal("");
-  blindFirst.blur();
 });
+// A box that kept the focus would swallow the keys.
+for (const box of all(".page-head input")) box.addEventListener("change", () => box.blur());
 if (!blindFirst.checked) reveal("");
 if (form.querySelector("[data-starts-open]")) choose("mend");

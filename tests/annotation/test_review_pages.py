@@ -49,6 +49,19 @@ def test_the_blind_question_comes_first_and_the_answer_is_recorded(sheet, page):
     assert (point.state, point.blind_answer_right) == ("validated", True)
 
 
+def test_one_key_enlarges_the_picture_and_the_others_still_work(sheet, page):
+    page.set_viewport_size({"width": 1366, "height": 400})
+    start(page)
+    picture = page.locator(".question img").first
+    fitted = picture.bounding_box()["height"]
+    page.keyboard.press("z")
+    assert picture.bounding_box()["height"] > fitted
+    page.get_by_label("Enlarge").click()
+    assert picture.bounding_box()["height"] == fitted
+    page.keyboard.press("Enter")
+    assert finish_with(page, "Enter").state == "validated"
+
+
 def test_a_clean_record_is_approved_with_one_key(sheet, page):
     start(page)
     page.get_by_label("Blind first").uncheck()

@@ -32,7 +32,7 @@ class ChangeForm(forms.Form):
     heading: ClassVar[str]
     """With `{}` for the entry's name."""
     new_heading: ClassVar[str] = ""
-    effect: ClassVar[str] = ""
+    effect = ""
 
     def __init__(
         self, data: QueryDict | None, codebook: Codebook, entry: Entry | None, initial: Mapping[str, Any] = {}
@@ -55,7 +55,6 @@ class ChangeForm(forms.Form):
 
 class LeafForm(ChangeForm):
     entries, heading, new_heading = "leaves", "Edit {}", "Add a leaf"
-    effect = "Records keep their leaf and their review when it is renamed, moved or reworded."
 
     name = _name()
     place = forms.ChoiceField(label="Axis or group")
@@ -76,6 +75,7 @@ class LeafForm(ChangeForm):
             advice = (f"{codebook.name_of(key)}: {when}" for key, when in leaf.neighbours.items())
             shown = {"place": leaf.group or leaf.axis, "cues": ", ".join(leaf.cues), "neighbours": "\n".join(advice)}
             self.initial.update(shown)
+            self.effect = "Records keep their leaf and their review when it is renamed, moved or reworded."
 
     def clean_cues(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,;\n]", self.cleaned_data["cues"])))))
