@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
 from django.http import QueryDict
 
 from accounts.access import Access
@@ -118,10 +118,10 @@ class Filters(forms.Form):
         if not (self.cleaned_data.get("q") or self.cleaned_data.get("method")):
             return count_by_state(in_any_state), self.points().values_list("pk", flat=True)
         # No index serves a search, so the rows are read once, in the order in which they are stored.
-        rows = in_any_state.order_by().values_list("pk", "standing", "state")
-        shown = {pk: _SHOWN_FOR_STANDING.get(standing, state) for pk, standing, state in rows}
+        whens = [When(standing=standing, then=Value(shown)) for standing, shown in _SHOWN_FOR_STANDING.items()]
+        shown = dict(in_any_state.order_by().values_list("pk", Case(*whens, default="state")))
         wanted = self.cleaned_data.get("state")
-        return Counter(shown.values()), sorted(pk for pk, state in shown.items() if not wanted or state == wanted)
+        return Counter(shown.values()), sorted([pk for pk in shown if shown[pk] == wanted] if wanted else shown)
 
 
 def with_details(points: QuerySet[DataPoint]) -> QuerySet[DataPoint]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -32,6 +33,7 @@ class FormRenderer(TemplatesSetting):
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     """`name` is a symbol in static/vendor/icons/icons.svg."""
     return format_html(
