@@ -14,7 +14,7 @@ def from_now_on(jobs: JobQuerySet) -> JobQuerySet:
 
 
 def finish(job: Job) -> None:
-    if work_through(from_now_on(Job.objects.filter(pk=job.pk)), [job.queue]):
+    if job.state != Job.State.DONE and work_through(Job.objects.filter(pk=job.pk), [job.queue]):
         raise RefusedError(f"“{job}” did not finish; the cause is above.")
 
 
